@@ -1,7 +1,7 @@
 import pytest
+from oatmill.formats.pdf.backwards import in_writing_order
 
 import oatmill
-from oatmill.read.pdf.backwards import in_writing_order
 from tests.layout.typeset import texts
 from tests.pdfs import PROSE, content_pdf, show, show_lines
 

@@ -27,9 +27,9 @@ from oatmill.errors import (
     Unreadable,
     WrongPassword,
 )
+from oatmill.formats.sniff import sniff
 from oatmill.model import DocumentInfo, Input, Page, PageReport, PageTask, Part, Settings
 from oatmill.options import Options
-from oatmill.read.sniff import sniff
 
 _NO_TIME = "out_of_time"
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from oatmill.engine.parts import pack
 from oatmill.errors import Unreadable
+from oatmill.formats.docx.document import read_docx
+from oatmill.formats.docx.items import Item
+from oatmill.formats.docx.package import DamagedPart, Package
 from oatmill.limits import OCR_PAGE_SECONDS
 from oatmill.model import FURNITURE, Block, Line, Page, PageReport, PageTask, Part, Settings
-from oatmill.read.docx.document import read_docx
-from oatmill.read.docx.items import Item
-from oatmill.read.docx.package import DamagedPart, Package
 
 
 def read_page(path: Path, task: PageTask, settings: Settings) -> Part:
@@ -52,9 +52,9 @@ def _add_pictures(
         head.awaits_ocr = bool(wanted)
         return {}
 
-    from oatmill.read.docx.pictures import for_ocr
-    from oatmill.read.ocr import tesseract
-    from oatmill.read.ocr.recognize import read_picture
+    from oatmill.formats.docx.pictures import for_ocr
+    from oatmill.ocr import tesseract
+    from oatmill.ocr.recognize import read_picture
 
     scores, deadline = {}, time.monotonic() + OCR_PAGE_SECONDS
     for item in wanted:
@@ -75,7 +75,7 @@ def _add_pictures(
 
 
 def _readable_pictures(package: Package, items: Sequence[Item], head: Page) -> dict[str, Item]:
-    from oatmill.read.docx.pictures import digest
+    from oatmill.formats.docx.pictures import digest
 
     found, seen = dict[str, Item](), set[str]()
     for item in items:

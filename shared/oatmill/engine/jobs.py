@@ -10,12 +10,12 @@ from oatmill.engine.needs import MAX_PICTURED_PAGES
 from oatmill.engine.pdf_page import read_page
 from oatmill.engine.store import encode_part
 from oatmill.errors import Corrupt, TooManyPages
+from oatmill.formats.pdf.file import PdfFile
+from oatmill.formats.pdf.outline import read_outline
+from oatmill.formats.pdf.pdfium import pdfium_version
 from oatmill.layout.multicolumn import COLUMN_SAMPLE_PAGES, COLUMN_SAMPLE_WORDS
 from oatmill.limits import MAX_PAGES
 from oatmill.model import DocumentInfo, Input, PageTask, Part, Settings
-from oatmill.read.pdf.file import PdfFile
-from oatmill.read.pdf.outline import read_outline
-from oatmill.read.pdf.pdfium import pdfium_version
 
 THUMBNAIL_PIXELS = 512
 
@@ -28,7 +28,7 @@ def describe(
 ) -> Iterator[tuple[Input, DocumentInfo]]:
     """Open the file, repairing it into `spare` if need be, and say how to open it again."""
     if given.kind == "docx":
-        from oatmill.read.docx.package import Package
+        from oatmill.formats.docx.package import Package
 
         Package(Path(given.path)).close()
         yield given, DocumentInfo("docx", 1, pdfium=pdfium_version())
@@ -52,15 +52,15 @@ def add_details(source: Input, info: DocumentInfo, detail: str) -> Iterator[Docu
 
 
 def _add_docx_detail(source: Input, info: DocumentInfo, detail: str) -> None:
-    from oatmill.read.docx.package import Package
+    from oatmill.formats.docx.package import Package
 
     with closing(Package(Path(source.path))) as package:
         if detail == "properties":
-            from oatmill.read.docx.properties import add_properties
+            from oatmill.formats.docx.properties import add_properties
 
             add_properties(info, package)
         elif detail == "thumbnail":
-            from oatmill.read.docx.pictures import thumbnail
+            from oatmill.formats.docx.pictures import thumbnail
 
             info.thumbnail = thumbnail(package, THUMBNAIL_PIXELS)
             if not info.thumbnail:
@@ -72,11 +72,11 @@ def _add_pdf_detail(source: Input, info: DocumentInfo, detail: str) -> None:
         if detail == "outline":
             info.outline = read_outline(file)
         elif detail == "properties":
-            from oatmill.read.pdf.properties import add_properties
+            from oatmill.formats.pdf.properties import add_properties
 
             add_properties(info, file)
         else:
-            from oatmill.read.pdf.render import jpeg
+            from oatmill.formats.pdf.render import jpeg
 
             with file.page(1) as page:
                 info.thumbnail = jpeg(page, THUMBNAIL_PIXELS)
@@ -106,7 +106,7 @@ def _parts(source: Input, tasks: Sequence[PageTask], settings: Settings) -> Iter
 
 
 def write_pages(source: Input, numbers: Sequence[int], target: str) -> Iterator[None]:
-    from oatmill.read.pdf.subset import write_subset
+    from oatmill.formats.pdf.subset import write_subset
 
     with _opened(source) as file:
         write_subset(file, numbers, Path(target))
@@ -141,7 +141,7 @@ def _open_or_repair(path: Path, passwords: Sequence[str], spare: Path, info: Doc
         file.close()
     except Corrupt:
         pass
-    from oatmill.read.pdf.repair import repair
+    from oatmill.formats.pdf.repair import repair
 
     file, warning, info.incomplete = repair(path, spare, passwords)
     info.warnings.append(warning)

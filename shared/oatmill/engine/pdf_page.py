@@ -6,18 +6,18 @@ from msgspec import Struct
 
 from oatmill.engine.parts import pack
 from oatmill.errors import InvalidPageSize, Unreadable
+from oatmill.formats.garbled import is_in_other_script
+from oatmill.formats.pdf.annotations import Note, read_notes
+from oatmill.formats.pdf.file import PdfFile
+from oatmill.formats.pdf.judge import BESIDE_PICTURES, FORCED, Verdict, judge
+from oatmill.formats.pdf.ligatures import restore_ligatures
+from oatmill.formats.pdf.page import PdfPage
+from oatmill.formats.pdf.pictures import readable_pictures
+from oatmill.formats.pdf.runs import count_words, read_runs
+from oatmill.formats.pdf.sheet import read_sheet
 from oatmill.geometry import to_box
 from oatmill.layout.multicolumn import COLUMN_SAMPLE_WORDS
 from oatmill.model import Area, Block, Element, Input, Page, PageReport, PageTask, Part, Reading, Settings
-from oatmill.read.garbled import is_in_other_script
-from oatmill.read.pdf.annotations import Note, read_notes
-from oatmill.read.pdf.file import PdfFile
-from oatmill.read.pdf.judge import BESIDE_PICTURES, FORCED, Verdict, judge
-from oatmill.read.pdf.ligatures import restore_ligatures
-from oatmill.read.pdf.page import PdfPage
-from oatmill.read.pdf.pictures import readable_pictures
-from oatmill.read.pdf.runs import count_words, read_runs
-from oatmill.read.pdf.sheet import read_sheet
 
 PAGE_IMAGE_PIXELS = 1400
 # Clean print is read with a confidence above 0.9; below this, one word in ten or more is wrong.
@@ -88,9 +88,9 @@ def _with_ocr(
         report.method, head.awaits_ocr = "unread", True
         return content
 
-    from oatmill.read.ocr import tesseract
-    from oatmill.read.ocr.recognize import MIN_PICTURE_CONFIDENCE
-    from oatmill.read.pdf.scan import agrees, read_scan
+    from oatmill.formats.pdf.scan import agrees, read_scan
+    from oatmill.ocr import tesseract
+    from oatmill.ocr.recognize import MIN_PICTURE_CONFIDENCE
 
     scan = read_scan(page, settings.ocr_language, hide_text=verdict.keeps_native)
     if scan is None:
@@ -139,8 +139,8 @@ def _add_pictures(page: PdfPage, head: Page, content: _Content, task: PageTask, 
     if wanted and not task.ocr:
         head.awaits_ocr = True
     elif wanted:
-        from oatmill.read.ocr import tesseract
-        from oatmill.read.pdf.scan import read_pictures
+        from oatmill.formats.pdf.scan import read_pictures
+        from oatmill.ocr import tesseract
 
         content.pictures = read_pictures(page, wanted, settings.ocr_language)
         head.tesseract = tesseract.version()
@@ -171,7 +171,7 @@ def _arrange(page: PdfPage, head: Page, content: _Content, settings: Settings) -
 
 
 def _image(page: PdfPage) -> bytes:
-    from oatmill.read.pdf.render import jpeg
+    from oatmill.formats.pdf.render import jpeg
 
     try:
         return jpeg(page, PAGE_IMAGE_PIXELS)

@@ -4,10 +4,10 @@ import tempfile
 from itertools import pairwise
 from pathlib import Path
 
+from oatmill.formats.pdf.file import PdfFile
+from oatmill.formats.pdf.sheet import read_sheet
 from oatmill.layout.fragments import words_to_fragments
 from oatmill.layout.tables import split_off_tables
-from oatmill.read.pdf.file import PdfFile
-from oatmill.read.pdf.sheet import read_sheet
 from tests.pdfs import content_pdf, show
 
 PAGE_HEIGHT = 792

@@ -11,8 +11,8 @@ from oatmill.cloud.messages import DirectBatch, DirectRequest, DirectResult
 from oatmill.engine.document import read_batch
 from oatmill.errors import OatmillError, Timeout
 from oatmill.model import PageTask
+from oatmill.ocr import tesseract
 from oatmill.options import Options
-from oatmill.read.ocr import tesseract
 
 
 def answer(request: DirectRequest) -> DirectResult:

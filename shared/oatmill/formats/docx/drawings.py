@@ -1,0 +1,46 @@
+"""What a drawing holds: text boxes, pictures, diagrams and WordArt."""
+
+from collections.abc import Callable, Iterator
+
+from oatmill.formats.docx.context import Context
+from oatmill.formats.docx.items import PAGE_NUMBER, Item, Picture, text_item
+from oatmill.formats.docx.markup import ALTERNATIVES, A, Node, R, V, W, chosen, number
+from oatmill.model import Element
+
+EMU_PER_INCH = 914_400
+_DIAGRAM = "{http://schemas.openxmlformats.org/drawingml/2006/diagram}relIds"
+
+ReadStory = Callable[[Node], Iterator[Item]]
+
+
+def read_drawing(drawing: Node, context: Context, part: str, read_story: ReadStory) -> Iterator[Item]:
+    extent = drawing.find("*/{*}extent")
+    inches = 0.0 if extent is None else (number(extent.get("cx")) or 0) / EMU_PER_INCH
+    relations = context.package.relations(part)
+
+    def walk(parent: Node) -> Iterator[Item]:
+        for node in parent:
+            tag = str(node.tag)
+            if tag.endswith("}txbxContent"):  # whose namespace differs in strict OOXML
+                yield from read_story(node)
+            elif tag in (f"{A}blip", f"{V}imagedata"):
+                relation = relations.get(node.get(f"{R}embed") or node.get(f"{R}id", ""))
+                if relation and not relation.external:
+                    yield Item(Element("picture", PAGE_NUMBER), [], Picture(relation.target, inches))
+            elif tag == f"{V}textpath" and (text := node.get("string", "").strip()):
+                is_header = drawing.getroottree().getroot().tag == f"{W}hdr"
+                yield text_item("watermark" if is_header else "paragraph", text)
+            elif tag == _DIAGRAM and (relation := relations.pop(node.get(f"{R}dm", ""), None)):
+                # Taken off the list, so that a diagram that refers to itself is read once.
+                if (diagram := context.load(relation.target, "diagram")) is not None:
+                    yield from walk(diagram)
+            elif tag == f"{A}p":
+                text = "".join(
+                    piece.text or "\n" * (piece.tag != f"{A}t") for piece in node.iter(f"{A}t", f"{A}br")
+                )
+                if text.strip():
+                    yield text_item("paragraph", text.strip())
+            else:
+                yield from walk(chosen(node) if tag == ALTERNATIVES else node)
+
+    return walk(drawing)

@@ -1,0 +1,144 @@
+"""A table's cells on a grid, with merged cells as spans and nested tables as lines of their cell."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+
+from msgspec import Struct
+
+from oatmill.errors import TooLarge
+from oatmill.formats.docx.items import PAGE_NUMBER, Item, moved
+from oatmill.formats.docx.markup import VAL, Node, W, child, is_true, number, switch, unwrapped, value
+from oatmill.model import Cell, Element, Line, Link
+
+# Word's widest table, 63 columns, on thousands of pages. The exports walk every place of the grid.
+MAX_PLACES = 5_000_000
+_FIRST_ROW_BIT = 0x20
+
+ReadCell = Callable[[Node], Iterator[Item]]
+
+
+class _Merged(Struct):
+    """A cell on the file's own grid, which has a column for every edge that any row has."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+    header: bool
+    items: list[Item]
+
+
+def read_table(table: Node, read_cell: ReadCell, has_enough: Callable[[], bool]) -> Iterator[Item]:
+    """The table, then its pictures. A table of one cell is only a frame around what it holds."""
+    merged = _merge(table, read_cell, has_enough)
+    items = [item for cell in merged for item in cell.items]
+    if len(merged) <= 1:
+        yield from items
+        return
+    if paragraphs := [text for item in items for text in item.paragraphs]:
+        yield Item(Element("table", PAGE_NUMBER, cells=_cells(merged)), paragraphs)
+    yield from (item for item in items if item.picture)
+
+
+def _merge(table: Node, read_cell: ReadCell, has_enough: Callable[[], bool]) -> list[_Merged]:
+    cells: list[_Merged] = []
+    above: dict[int, _Merged] = {}
+    in_header = True
+    rows = (
+        row for row in unwrapped(table) if row.tag == f"{W}tr" and child(child(row, "trPr"), "del") is None
+    )
+    for top, row in enumerate(rows):
+        if has_enough():
+            break
+        properties = child(row, "trPr")
+        in_header = in_header and (switch(properties, "tblHeader") or (top == 0 and _marks_first_row(table)))
+        left, here = max(number(value(properties, "gridBefore")) or 0, 0), dict[int, _Merged]()
+        cell = None
+        for node in unwrapped(row):
+            settings = child(node, "tcPr")
+            if node.tag != f"{W}tc" or child(settings, "cellDel") is not None:
+                continue
+            right, items = left + max(number(value(settings, "gridSpan")) or 1, 1), list(read_cell(node))
+            if cell and _continues(settings, "hMerge"):
+                cell.right = max(cell.right, right)
+            elif (
+                _continues(settings, "vMerge") and left in above and _same_width(above[left], right, settings)
+            ):
+                cell = here[left] = above[left]
+                cell.bottom = top + 1
+            else:
+                cell = here[left] = _Merged(top, left, top + 1, right, in_header, [])
+                cells.append(cell)
+            # Some programs repeat a merged cell's text in each of its parts.
+            if items != cell.items:
+                cell.items += items
+            left = right
+        above = here
+    return cells
+
+
+def _continues(settings: Node | None, merge: str) -> bool:
+    node = child(settings, merge)
+    return node is not None and node.get(VAL) != "restart"
+
+
+def _same_width(above: _Merged, right: int, settings: Node | None) -> bool:
+    """A cell cannot continue one of another width, unless the cells beside it are merged into it too."""
+    return above.right == right or child(settings, "hMerge") is not None
+
+
+def _marks_first_row(table: Node) -> bool:
+    look = child(child(table, "tblPr"), "tblLook")
+    if look is None or look.get(f"{W}firstRow"):
+        return look is not None and is_true(look.get(f"{W}firstRow"))
+    try:
+        return bool(int(look.get(VAL, "0"), 16) & _FIRST_ROW_BIT)
+    except ValueError:
+        return False
+
+
+def _cells(merged: Sequence[_Merged]) -> list[Cell]:
+    """On a grid that has only the rows and columns in which some cell starts."""
+    tops, lefts = sorted({cell.top for cell in merged}), sorted({cell.left for cell in merged})
+    if len(tops) * len(lefts) > MAX_PLACES:
+        raise TooLarge(f"The DOCX has a table of more than {MAX_PLACES:,} cells.")
+    cells = []
+    for cell in merged:
+        row, column = bisect_left(tops, cell.top), bisect_left(lefts, cell.left)
+        lines, links = _content(cell.items)
+        cells.append(
+            Cell(
+                row,
+                column,
+                lines=lines,
+                row_span=bisect_left(tops, cell.bottom) - row,
+                column_span=bisect_left(lefts, cell.right) - column,
+                header=cell.header,
+                links=links,
+            )
+        )
+    return cells
+
+
+def _content(items: Sequence[Item]) -> tuple[list[Line], list[Link]]:
+    """A line for each line of a paragraph, and for each row of a nested table."""
+    pieces: list[str] = []
+    links: list[Link] = []
+    length = 0
+
+    def add(gap: str, lines: Sequence[Line], line_gap: str, own_links: Sequence[Link]) -> None:
+        nonlocal length
+        text = line_gap.join(line.text for line in lines)
+        start = length + bool(pieces)
+        pieces.append(gap * bool(pieces) + text)
+        length = start + len(text)
+        links.extend(moved(own_links, start, length))
+
+    for element in (item.element for item in items):
+        if element.lines:
+            add("\n", element.lines, "\n", element.links)
+        for _, row in groupby((cell for cell in element.cells if cell.lines), lambda cell: cell.row):
+            for at, cell in enumerate(row):
+                add("\t" if at else "\n", cell.lines, " ", cell.links)
+    return [Line(line) for line in "".join(pieces).split("\n")] if pieces else [], links

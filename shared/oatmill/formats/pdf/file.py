@@ -1,0 +1,86 @@
+"""An open PDF: passwords, repair, and the loading of pages."""
+
+import ctypes
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from oatmill.errors import Corrupt, PasswordRequired, UnsupportedType
+from oatmill.formats.pdf.page import PdfPage
+from oatmill.formats.pdf.pdfium import raw
+from oatmill.formats.pdf.prescan import prescan
+from oatmill.model import Input
+
+if TYPE_CHECKING:
+    from oatmill.formats.pdf.structure import Structure
+
+
+class PdfFile:
+    """Raises `PasswordRequired` if none of the passwords opens it, and `Corrupt` if PDFium cannot."""
+
+    def __init__(self, path: Path, passwords: Sequence[str] = ()) -> None:
+        self.path = path
+        self.pointer, self.password = _load(path, passwords)
+        self.page_count: int = raw.FPDF_GetPageCount(self.pointer)
+        self._form_info = raw.FPDF_FORMFILLINFO(version=1)
+        self._form = None
+        if raw.FPDF_GetFormType(self.pointer) != raw.FORMTYPE_NONE:
+            self._form = raw.FPDFDOC_InitFormFillEnvironment(self.pointer, ctypes.byref(self._form_info))
+
+    def close(self) -> None:
+        if "structure" in vars(self):
+            self.structure.close()
+        if self._form:
+            raw.FPDFDOC_ExitFormFillEnvironment(self._form)
+        raw.FPDF_CloseDocument(self.pointer)
+
+    @property
+    def was_rebuilt(self) -> bool:
+        """Whether PDFium had to find the objects without the file's cross-reference table."""
+        return not raw.FPDF_DocumentHasValidCrossReferenceTable(self.pointer)
+
+    @cached_property
+    def structure(self) -> "Structure":
+        """The file as pikepdf sees it. Importing that takes as long as reading fifty pages."""
+        from oatmill.formats.pdf.structure import Structure
+
+        return Structure(self.path, self.password)
+
+    @property
+    def is_encrypted(self) -> bool:
+        return bool(raw.FPDF_GetSecurityHandlerRevision(self.pointer) >= 0)
+
+    def as_input(self, was_repaired: bool, for_words: bool) -> Input:
+        """How to open this file again, and what to mind when reading its pages."""
+        findings = prescan(self.path, self.is_encrypted, for_words)
+        units = self.structure.user_units() if findings.may_set_user_unit else {}
+        damaged = was_repaired or findings.has_broken_stream
+        return Input("pdf", str(self.path), self.password, units, damaged, findings.may_have_tracked_spaces)
+
+    @contextmanager
+    def page(self, number: int, user_unit: float = 1.0) -> Iterator[PdfPage]:
+        page = PdfPage(self.pointer, self._form, number, user_unit)
+        try:
+            yield page
+        finally:
+            page.close()
+
+
+def _load(path: Path, passwords: Sequence[str]) -> tuple[Any, str]:
+    # The empty password comes last: it opens most files, but so does any other if they are not encrypted.
+    for password in (*passwords, ""):
+        secret = password.encode("utf-8", "surrogateescape")
+        if pointer := raw.FPDF_LoadDocument(os.fsencode(path), secret):
+            return pointer, password
+        error = raw.FPDF_GetLastError()
+        if error == raw.FPDF_ERR_SECURITY:
+            raise UnsupportedType(
+                "The PDF is locked with a certificate or rights management, not a password.",
+                "Open it in the program that can unlock it, and save a copy without protection.",
+            )
+        if error != raw.FPDF_ERR_PASSWORD:
+            raise Corrupt("The PDF is damaged beyond repair.")
+    raise PasswordRequired("The PDF is locked with a password.")

@@ -1,0 +1,73 @@
+"""Pictures of a page, or of a part of it."""
+
+import ctypes
+import io
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PIL import Image
+
+from oatmill.errors import Unreadable
+from oatmill.formats.pdf.annotations import annotations
+from oatmill.formats.pdf.objects import TEXT, as_object
+from oatmill.formats.pdf.page import PdfPage
+from oatmill.formats.pdf.pdfium import raw
+from oatmill.geometry import Rect, area
+from oatmill.limits import MAX_RENDER_PIXELS, MAX_RENDER_SIDE
+
+# PDFium decodes an image whole, and draws nothing, without an error, if memory runs short.
+# An A0 sheet scanned at 300 dpi has 140 million pixels.
+MAX_IMAGE_PIXELS = 150_000_000
+JPEG_QUALITY = 70
+
+
+def render(page: PdfPage, dpi: float, region: Rect | None = None, *, colour: bool = False) -> Image.Image:
+    """The displayed page, or a region of it, at `dpi` or at less if that would be too large."""
+    if any(image.pixels > MAX_IMAGE_PIXELS for image in page.drawing.images(page.user_to_shown)):
+        raise Unreadable("image_too_large")
+    left, top, right, bottom = region = region or (0.0, 0.0, page.width, page.height)
+    if not area(region):
+        raise Unreadable("invalid_page_size")
+    longest = max(right - left, bottom - top)
+    scale = min(dpi / 72, math.sqrt(MAX_RENDER_PIXELS / area(region)), MAX_RENDER_SIDE / longest)
+    size = (max(round((right - left) * scale), 1), max(round((bottom - top) * scale), 1))
+    depth, layout = (3, raw.FPDFBitmap_BGR) if colour else (1, raw.FPDFBitmap_Gray)
+    pixels = (ctypes.c_ubyte * (size[0] * size[1] * depth))()
+    ctypes.memset(pixels, 0xFF, len(pixels))
+    bitmap = raw.FPDFBitmap_CreateEx(*size, layout, pixels, size[0] * depth)
+    try:
+        place = (round(edge * scale) for edge in (-left, -top, page.width, page.height))
+        raw.FPDF_RenderPageBitmap(bitmap, page.pointer, *place, 0, raw.FPDF_ANNOT)
+    finally:
+        raw.FPDFBitmap_Destroy(bitmap)
+    return Image.frombytes("RGB" if colour else "L", size, bytes(pixels), "raw", "BGR" if colour else "L")
+
+
+def jpeg(page: PdfPage, longest_side: int) -> bytes:
+    dpi = 72 * longest_side / (max(page.width, page.height) or 1)
+    output = io.BytesIO()
+    render(page, dpi, colour=True).save(output, "JPEG", quality=JPEG_QUALITY)
+    return output.getvalue()
+
+
+@contextmanager
+def hiding(page: PdfPage, *, text: bool) -> Iterator[None]:
+    """Leave form fields, typed notes and, if asked, native text out of renders: they are read natively."""
+    objects = [as_object(key) for key in page.drawing.objects(TEXT)] if text else []
+    flags = {}
+    for annotation in annotations(page, raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT):
+        index = raw.FPDFPage_GetAnnotIndex(page.pointer, annotation)
+        flags[index] = raw.FPDFAnnot_GetFlags(annotation)
+        raw.FPDFAnnot_SetFlags(annotation, flags[index] | raw.FPDF_ANNOT_FLAG_HIDDEN)
+    for pointer in objects:
+        raw.FPDFPageObj_SetIsActive(pointer, False)
+    try:
+        yield
+    finally:
+        for pointer in objects:
+            raw.FPDFPageObj_SetIsActive(pointer, True)
+        for index, old in flags.items():
+            annotation = raw.FPDFPage_GetAnnot(page.pointer, index)
+            raw.FPDFAnnot_SetFlags(annotation, old)
+            raw.FPDFPage_CloseAnnot(annotation)

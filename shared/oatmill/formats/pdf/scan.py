@@ -1,0 +1,69 @@
+"""Reading a page, or the pictures on it, with OCR."""
+
+import math
+import re
+import time
+from collections.abc import Sequence
+from statistics import median
+
+from oatmill.formats.pdf.page import PdfPage
+from oatmill.formats.pdf.render import hiding, render
+from oatmill.geometry import Rect
+from oatmill.limits import OCR_PAGE_SECONDS
+from oatmill.model import Area, Reading
+from oatmill.ocr.ink import is_blank
+from oatmill.ocr.recognize import read_picture, recognize
+
+DPI, PICTURE_DPI = 200, 250
+# Some scanners call a pixel a point. Their pages are drawn no larger than their pictures, or than this.
+USUAL_PAGE_PIXELS = 6_000_000
+# Tesseract misreads print of fewer pixels to the em than this, and does best near the second figure.
+MIN_EM_PIXELS, BEST_EM_PIXELS = 20, 32
+# OCR of clean print gets nearly all words right, and garbled text shares next to none with it.
+MIN_SHARED_WORDS = 0.5
+
+
+def read_scan(page: PdfPage, languages: str, *, hide_text: bool) -> Reading | None:
+    """None if there is no ink to read."""
+    deadline = time.monotonic() + OCR_PAGE_SECONDS
+    with hiding(page, text=hide_text):
+        grey = render(page, _first_dpi(page))
+        if is_blank(grey):
+            return None
+        dpi = 72 * grey.width / page.width
+        reading = recognize(grey, dpi, languages, deadline)
+        em_pixels = (
+            median(word.style.size for word in reading.words) * dpi / 72 if reading.words else BEST_EM_PIXELS
+        )
+        if em_pixels < MIN_EM_PIXELS:
+            larger = render(page, dpi * BEST_EM_PIXELS / em_pixels)
+            if larger.width > 1.2 * grey.width:
+                again = recognize(larger, 72 * larger.width / page.width, languages, deadline)
+                return again if again.confidence >= reading.confidence else reading
+    return reading
+
+
+def _first_dpi(page: PdfPage) -> float:
+    images = page.drawing.images(page.user_to_shown)
+    if not images or not page.has_area:
+        return DPI
+    pixels = max(sum(image.pixels for image in images), USUAL_PAGE_PIXELS)
+    return min(DPI, 72 * math.sqrt(pixels / (page.width * page.height)))
+
+
+def read_pictures(page: PdfPage, rects: Sequence[Rect], languages: str) -> list[Area]:
+    """Those that have text, with their places on the displayed page."""
+    deadline = time.monotonic() + OCR_PAGE_SECONDS
+    areas = []
+    with hiding(page, text=True):
+        for rect in rects:
+            grey = render(page, PICTURE_DPI, rect)
+            if reading := read_picture(grey, 72 * grey.width / (rect[2] - rect[0]), languages, deadline):
+                areas.append(Area(rect, reading.text, reading.confidence))
+    return areas
+
+
+def agrees(scan: Reading, native_text: str) -> bool:
+    """Whether the native text says what OCR sees, judged by their runs of three letters."""
+    seen, claimed = (set(re.findall(r"(?=(\w{3}))", text.lower())) for text in (scan.text, native_text))
+    return len(seen & claimed) > MIN_SHARED_WORDS * len(seen | claimed)

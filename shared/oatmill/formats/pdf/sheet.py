@@ -1,0 +1,47 @@
+"""Everything that layout needs of a page, gathered on one sheet."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from oatmill.formats.pdf.annotations import Note, read_links
+from oatmill.formats.pdf.objects import IMAGE
+from oatmill.formats.pdf.page import PdfPage
+from oatmill.formats.pdf.rulings import read_rulings
+from oatmill.formats.pdf.styles import angle_of
+from oatmill.formats.pdf.words import read_words
+from oatmill.geometry import Matrix, compose, invert, transform
+from oatmill.model import Area, Reading, Sheet, Word
+
+
+def read_sheet(
+    page: PdfPage, native: bool, notes: Sequence[Note], scan: Reading | None, pictures: Sequence[Area]
+) -> Sheet:
+    """`pictures` are those that OCR read, placed on the displayed page."""
+    if native:
+        sheet, to_sheet = read_words(page)
+    else:
+        sheet = Sheet(page.number, page.width, page.height, page.shown_to_per_mille)
+        to_sheet = page.user_to_shown
+    for note in notes:
+        sheet.words += note.words(to_sheet)
+    if scan:
+        to_scan = compose(page.user_to_shown, invert(scan.to_picture))
+        stamps = [_moved(word, compose(invert(to_sheet), to_scan)) for word in sheet.words]
+        to_per_mille = compose(scan.to_picture, page.shown_to_per_mille)
+        sheet = Sheet(page.number, scan.width, scan.height, to_per_mille, stamps + scan.words)
+        sheet.rules, sheet.links = scan.rules, read_links(page, to_scan)
+        return sheet
+    drawing = page.drawing
+    drawn = read_rulings(drawing, to_sheet)
+    sheet.rules, sheet.shades, sheet.curves, sheet.dots = drawn.rules, drawn.shades, drawn.curves, drawn.dots
+    from_shown = compose(invert(page.user_to_shown), to_sheet)
+    sheet.pictures = [Area(rect) for rect in drawing.bounds(IMAGE, to_sheet)]
+    sheet.pictures += [replace(picture, rect=transform(picture.rect, from_shown)) for picture in pictures]
+    sheet.links = read_links(page, to_sheet)
+    return sheet
+
+
+def _moved(word: Word, matrix: Matrix) -> Word:
+    angle = (word.style.angle + angle_of((1.0, 0.0), matrix)) % 360
+    return Word(word.text, *transform(word.rect, matrix), replace(word.style, angle=angle))

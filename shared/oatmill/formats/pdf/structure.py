@@ -1,0 +1,92 @@
+"""The objects of a PDF, through pikepdf, for what PDFium does not tell or do."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+import pikepdf
+
+from oatmill.formats.pdf.losses import MAX_TREE_DEPTH, has_lost_content, inherited
+
+# What pikepdf raises when a damaged file has the wrong kind of object somewhere.
+DAMAGE = (pikepdf.PikepdfError, RuntimeError, ValueError, TypeError, LookupError, AttributeError)
+_MAX_FORM_DEPTH = 2
+
+
+class Structure:
+    def __init__(self, path: Path, password: str) -> None:
+        self._path, self._password = path, password
+
+    @cached_property
+    def pdf(self) -> pikepdf.Pdf:
+        return open_pdf(self._path, self._password)
+
+    def close(self) -> None:
+        if "pdf" in vars(self):
+            self.pdf.close()
+
+    @cached_property
+    def pages(self) -> list[pikepdf.Object | None]:
+        """In order, with None for a page that is lost; pikepdf's own list closes such gaps."""
+        try:
+            return list(_leaves(self.pdf.Root.Pages, set(), 0))
+        except DAMAGE:
+            return []
+
+    def user_units(self) -> dict[int, float]:
+        units = {}
+        for number, page in enumerate(self.pages, 1):
+            try:
+                if page is not None and "/UserUnit" in page and 0 < (unit := float(page.UserUnit)) != 1:
+                    units[number] = unit
+            except DAMAGE:
+                continue
+        return units
+
+    def glyph_names(self, number: int, font_name: str) -> dict[int, str]:
+        """By code, the names that a page's fonts of this name give their glyphs, where they agree."""
+        names: dict[int, set[str]] = {}
+        with suppress(*DAMAGE):
+            for font in _fonts(inherited(self.pages[number - 1], "/Resources"), 0):
+                encoding = font.get("/Encoding")
+                is_named = str(font.get("/BaseFont", "/"))[1:].rpartition("+")[2] == font_name
+                if is_named and isinstance(encoding, pikepdf.Dictionary) and "/Differences" in encoding:
+                    code = 0
+                    for item in encoding.Differences.as_list():
+                        if isinstance(item, pikepdf.Name):
+                            names.setdefault(code, set()).add(str(item))
+                        code = code + 1 if isinstance(item, pikepdf.Name) else int(item)
+        return {code: found.pop() for code, found in names.items() if len(found) == 1}
+
+    def is_damaged(self, number: int, *, if_unknown: bool = False) -> bool:
+        """Whether some of a page's content is lost. PDFium draws what is left and says nothing."""
+        if number > len(self.pages):
+            return if_unknown
+        page = self.pages[number - 1]
+        try:
+            return page is None or has_lost_content(page)
+        except DAMAGE:
+            return True
+
+
+def open_pdf(path: Path, password: str) -> pikepdf.Pdf:
+    return pikepdf.open(path, password=password, inherit_page_attributes=False)
+
+
+def _fonts(resources: pikepdf.Object | None, depth: int) -> Iterator[pikepdf.Object]:
+    if resources is not None and depth <= _MAX_FORM_DEPTH:
+        yield from resources.get("/Font", pikepdf.Dictionary()).values()
+        for form in resources.get("/XObject", pikepdf.Dictionary()).values():
+            yield from _fonts(form.get("/Resources"), depth + 1)
+
+
+def _leaves(node: pikepdf.Object, seen: set[tuple[int, int]], depth: int) -> Iterator[pikepdf.Object | None]:
+    if not isinstance(node, pikepdf.Dictionary):
+        yield None
+    elif "/Kids" not in node:
+        yield node
+    elif node.objgen not in seen and depth < MAX_TREE_DEPTH:
+        seen.add(node.objgen)
+        for kid in node.Kids.as_list():
+            yield from _leaves(kid, seen, depth + 1)

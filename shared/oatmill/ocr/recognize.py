@@ -1,0 +1,139 @@
+"""From a picture of text, however it lies, to upright words that know their place on it."""
+
+import re
+from statistics import median
+
+from PIL import Image, ImageOps
+
+from oatmill.geometry import IDENTITY, Matrix, compose, invert, quarter_turns, rotation, scaling, transform
+from oatmill.model import Reading, Style, Word
+from oatmill.model.sheet import ASCENT_EM, DESCENT_EM
+from oatmill.ocr import tesseract
+from oatmill.ocr.ink import ink, is_blank, paper, whiten
+from oatmill.ocr.skew import find_lines
+
+# Tesseract copes with less than this, and turning a picture blurs it.
+MIN_SKEW_DEGREES = 0.4
+# A page that lies the wrong way round is read with a confidence near 0.35.
+MAX_TURNED_CONFIDENCE = 0.6
+MIN_GAIN_BY_TURNING = 0.12
+MIN_PICTURE_CONFIDENCE = 0.5
+PROBE_INCHES = (5.0, 1.5)
+# Ascender to descender, as a share of the em in common text faces.
+LINE_HEIGHT_EM = 0.92
+ASCENDER_EM = 0.68
+_TALL = re.compile("[A-Z0-9bdfhkl]")
+# Tesseract's estimate of a line's height wavers by this much within one paragraph.
+SIZE_TOLERANCE = 0.17
+
+_TURNS = (None, Image.Transpose.ROTATE_270, Image.Transpose.ROTATE_180, Image.Transpose.ROTATE_90)
+
+
+def recognize(grey: Image.Image, dpi: float, languages: str, deadline: float) -> Reading:
+    tesseract.require(languages)
+    grey = whiten(grey)
+    is_sideways, skew = find_lines(grey)
+    level, to_level = _deskew(grey, skew)
+    turns = _best_turn(level, (1, 3, 0), languages, dpi, deadline)[1] if is_sideways else 0
+    output = tesseract.run(_turn(level, turns), languages, dpi, deadline)
+    if not output.lines:
+        # Page segmentation takes a few lone words for a picture.
+        lone = tesseract.run(_turn(level, turns), languages, dpi, deadline, one_block=True)
+        output = lone if lone.confidence > MAX_TURNED_CONFIDENCE else output
+    if output.confidence < MAX_TURNED_CONFIDENCE:
+        others = tuple(other for other in (2, 0, 1, 3) if other != turns)
+        confidence, other = _best_turn(level, others, languages, dpi, deadline)
+        if confidence > max(output.confidence + MIN_GAIN_BY_TURNING, 0.5):
+            turned = tesseract.run(_turn(level, other), languages, dpi, deadline)
+            turns, output = (other, turned) if turned.confidence > output.confidence else (turns, output)
+    width, height = level.size[:: -1 if turns % 2 else 1]
+    to_upright = compose(to_level, quarter_turns(turns, *level.size))
+    unit = 72 / dpi
+    to_points = scaling(unit, unit)
+    return Reading(
+        width * unit,
+        height * unit,
+        compose(compose(invert(to_points), invert(to_upright)), to_points),
+        _words(output.lines, unit),
+        [transform(rule, to_points) for rule in output.rules],
+        _text(output.lines),
+        output.confidence,
+    )
+
+
+def read_picture(grey: Image.Image, dpi: float, languages: str, deadline: float) -> Reading | None:
+    """None for a picture without text: in a photograph Tesseract finds a few doubtful letters."""
+    if is_blank(grey):
+        return None
+    reading = recognize(ImageOps.expand(grey, round(dpi / 10), paper(grey)), dpi, languages, deadline)
+    has_word = any(len(word.text) > 1 and any(map(str.isalnum, word.text)) for word in reading.words)
+    return reading if has_word and reading.confidence >= MIN_PICTURE_CONFIDENCE else None
+
+
+def _deskew(grey: Image.Image, degrees: float) -> tuple[Image.Image, Matrix]:
+    if abs(degrees) < MIN_SKEW_DEGREES:
+        return grey, IDENTITY
+    level = grey.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=paper(grey))
+    grown = (1.0, 0.0, 0.0, 1.0, (level.width - grey.width) / 2, (level.height - grey.height) / 2)
+    return level, compose(rotation(-degrees, grey.width / 2, grey.height / 2), grown)
+
+
+def _turn(grey: Image.Image, turns: int) -> Image.Image:
+    method = _TURNS[turns]
+    return grey if method is None else grey.transpose(method)
+
+
+def _best_turn(
+    grey: Image.Image, choices: tuple[int, ...], languages: str, dpi: float, deadline: float
+) -> tuple[float, int]:
+    """The confidence and quarter turns at which a small piece of the picture reads best."""
+    best = (0.0, choices[0])
+    for turns in choices:
+        piece = _densest_piece(_turn(grey, turns), dpi)
+        confidence = tesseract.run(piece, languages, dpi, deadline, one_block=True).confidence
+        best = max(best, (confidence, turns), key=lambda pair: pair[0])
+        if confidence > MAX_TURNED_CONFIDENCE + MIN_GAIN_BY_TURNING:
+            break
+    return best
+
+
+def _densest_piece(grey: Image.Image, dpi: float) -> Image.Image:
+    marks = ink(grey.reduce(3))
+    width, height = (
+        min(round(inches * dpi), side) for inches, side in zip(PROBE_INCHES, grey.size, strict=True)
+    )
+    top = 3 * _densest(marks.resize((1, marks.height), Image.Resampling.BOX).tobytes(), height // 3)
+    band = marks.crop((0, top // 3, marks.width, (top + height) // 3 + 1))
+    left = 3 * _densest(band.resize((band.width, 1), Image.Resampling.BOX).tobytes(), width // 3)
+    return grey.crop((left, top, min(left + width, grey.width), min(top + height, grey.height)))
+
+
+def _densest(profile: bytes, length: int) -> int:
+    return max(range(0, max(len(profile) - length, 1), 4), key=lambda at: sum(profile[at : at + length]))
+
+
+def _words(lines: list[tesseract.TextLine], unit: float) -> list[Word]:
+    if not lines:
+        return []
+    ems = list(map(_em, lines))
+    usual = median(em for em, line in zip(ems, lines, strict=True) for _ in line.words)
+    words = []
+    for em, line in zip(ems, lines, strict=True):
+        style = Style(max(round(unit * (usual if abs(em - usual) <= SIZE_TOLERANCE * usual else em), 1), 1.0))
+        baseline = line.baseline * unit
+        top, bottom = baseline - ASCENT_EM * style.size, baseline + DESCENT_EM * style.size
+        for text, (left, _, right, _), confidence in line.words:
+            words.append(Word(text, left * unit, top, right * unit, bottom, style, confidence))
+    return words
+
+
+def _em(line: tesseract.TextLine) -> float:
+    """Tesseract overrates the height of small print, so its tall letters have a say."""
+    ascents = [line.baseline - top for text, (_, top, _, _), _ in line.words if _TALL.search(text)]
+    by_line = line.height / LINE_HEIGHT_EM
+    return min(by_line, max(median(ascents) / ASCENDER_EM, by_line / 3)) if ascents else by_line
+
+
+def _text(lines: list[tesseract.TextLine]) -> str:
+    rows = ("\n" * line.starts_paragraph + " ".join(text for text, _, _ in line.words) for line in lines)
+    return "\n".join(rows).strip()
