@@ -3,36 +3,43 @@ PYTHON ?= python3
 BIN := .venv/bin
 export SAM_CLI_TELEMETRY := 0
 
-.PHONY: help run test check format bench pins tesseract
+.PHONY: help run test check sanitize format bench pins reader tesseract
 help:  ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 # The name goes through the environment, so that the shell never reads it as code.
 run: export OATMILL_FILE := $(value FILE)
-run: .venv/ready tesseract  ## Send FILE, or a sample, through the local stack and show the result
+run: reader tesseract  ## Send FILE, or a sample, through the local stack and show the result
 	@$(BIN)/python -m oatmill.cli.demo
 
-test: .venv/ready tesseract  ## Run the tests
+test: reader tesseract  ## Run the tests
 	$(BIN)/python -m pytest -n 2 --dist loadscope $(ARGS)
 
-check: .venv/ready  ## Lint, and check types, imports and the template
+check: reader  ## Lint, and check types, imports, the C compiler's warnings and the template
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/cfn-lint template.yaml
 
+sanitize: reader tesseract  ## Run the tests of PDFs under ASan and UBSan; needs Linux and GCC
+	$(BIN)/python -m scripts.sanitize
+
 format: .venv/ready  ## Format the code
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
 bench: .venv-bench/ready tesseract  ## Measure speed and quality beside the peers; ONLY=a,b picks sections
+	@.venv-bench/bin/python -m scripts.build_native
 	.venv-bench/bin/python -m tests.benchmarks $(ONLY)
 
 PIN := uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 --no-header --no-annotate
 pins:  ## Pin the development and benchmark requirements anew (needs uv)
 	$(PIN) --group dev -o requirements/dev.txt
 	$(PIN) --group dev --group bench -c requirements/dev.txt -o requirements/bench.txt
+
+reader: .venv/ready  ## Compile the reader, if its C source has changed
+	@$(BIN)/python -m scripts.build_native
 
 tesseract:
 	@sh scripts/need-tesseract.sh

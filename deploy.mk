@@ -14,7 +14,7 @@ check-deploy: .venv/ready .venv-sam/ready layer  ## Build the zips and the OCR i
 	@sh scripts/need-buildah.sh
 	$(BIN)/python -m scripts.check_image
 
-soak: .venv/ready tesseract  ## Send 500 mixed uploads through the local stack while its workers are killed
+soak: reader tesseract  ## Send 500 mixed uploads through the local stack while its workers are killed
 	$(BIN)/python -m tests.soak $(ARGS)
 
 # The SAM CLI pins its own boto3 and pydantic, so it cannot share an environment.

@@ -8,8 +8,10 @@ layer: .venv/ready  ## Stage the Lambda layer: the package and its pinned wheels
 		--platform manylinux_2_34_x86_64 --platform manylinux_2_28_x86_64 \
 		--platform manylinux_2_27_x86_64 --platform manylinux_2_26_x86_64 --platform manylinux2014_x86_64 \
 		--target $(LAYER) --requirement requirements/lambda.txt
+	@# The OCR image copies these from the checkout too, so the machine that deploys may be of any kind.
+	$(BIN)/python -m scripts.build_native linux-x86_64 linux-aarch64
 	cp -R shared/oatmill $(LAYER)/oatmill
-	rm -rf $(LAYER)/bin $(LAYER)/oatmill/cli $(LAYER)/oatmill/local
+	rm -rf $(LAYER)/bin $(LAYER)/oatmill/cli $(LAYER)/oatmill/local $(LAYER)/oatmill/formats/pdf/native/*darwin*
 	find $(LAYER) -name __pycache__ -prune -exec rm -rf {} +
 	@# Lambda cannot write beside the code, so without these every cold start would compile it again.
 	python=$$($(BIN)/python -m scripts.lambda_python) && \

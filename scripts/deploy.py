@@ -36,7 +36,7 @@ def build_id(languages: str, root: Path = Path()) -> str:
     ]
     digest = hashlib.sha256(languages.encode())
     for name in sorted(path.relative_to(root) for path in files if path.is_file()):
-        if not (_NOT_BUILD & set(name.parts) or name.name.startswith(".")):
+        if not (_NOT_BUILD & set(name.parts) or name.name.startswith(".") or name.suffix == ".so"):
             digest.update(name.as_posix().encode() + hashlib.sha256((root / name).read_bytes()).digest())
     return digest.hexdigest()[:12]
 

@@ -15,5 +15,5 @@ fi
 echo "Setting up $folder from $requirements; this takes a minute the first time."
 [ -x "$folder/bin/pip" ] || "$python" -m venv "$folder"
 "$folder/bin/python" -m pip install --quiet --no-deps -r "$requirements"
-"$folder/bin/python" -m pip install --quiet --no-deps --editable .
+"$folder/bin/python" -m pip install --quiet --no-deps --no-build-isolation --editable .
 touch "$folder/ready"

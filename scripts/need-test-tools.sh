@@ -6,6 +6,8 @@ set -eu
 missing=""
 has chromium || missing="$missing chromium"
 has pdfinfo || missing="$missing poppler-utils"
+[ -e "$(gcc -print-file-name=libasan.so 2>/dev/null)" ] || missing="$missing gcc"
+[ -e /usr/include/stdlib.h ] || missing="$missing libc6-dev"
 has curl || missing="$missing curl"
 if [ -n "$missing" ] && has apt-get; then
     echo "Installing$missing from the system's package manager."

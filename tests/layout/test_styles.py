@@ -1,5 +1,4 @@
 import pytest
-from oatmill.formats.pdf.backwards import in_writing_order
 
 import oatmill
 from tests.layout.typeset import texts
@@ -25,15 +24,6 @@ def test_letters_drawn_under_each_other_are_separate_words():
     content = show_lines("abcd", y=600, size=10, leading=1.2)
     (record,) = oatmill.extract(content_pdf(content), blocks="word", use_ocr=False).records()
     assert [block["text"] for block in record["blocks"]] == list("abcd")
-
-
-@pytest.mark.parametrize(
-    ("given", "places"),
-    [("שלום.", [4, 3, 2, 1, 0]), ("םולש.", [1, 2, 3, 4, 0]), (".םולש", [0, 1, 2, 3, 4])],
-)
-def test_a_right_to_left_word_is_spelt_from_the_right(given, places):
-    letters = [(letter, (6 * x, 0, 6 * x + 6, 10)) for letter, x in zip(given, places, strict=True)]
-    assert "".join(letter for letter, _ in in_writing_order(letters)) == "שלום."
 
 
 def test_drawn_bullets_make_a_list():

@@ -8,14 +8,9 @@ from typing import Any
 from msgspec import Struct
 
 from oatmill.formats.pdf.page import PdfPage, clean
-from oatmill.formats.pdf.pdfium import handle, quick, raw, wide_string
+from oatmill.formats.pdf.pdfium import raw, wide_string
 from oatmill.geometry import Matrix, Rect, holds_centre, transform
 from oatmill.model import Area, Style, Word
-
-_count = quick("FPDFPage_GetAnnotCount")
-_open = quick("FPDFPage_GetAnnot", ctypes.c_size_t)
-_subtype = quick("FPDFAnnot_GetSubtype", ctypes.c_int, ctypes.c_void_p)
-_close = quick("FPDFPage_CloseAnnot", None, ctypes.c_void_p)
 
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _TICKED = "\u2612"
@@ -55,16 +50,13 @@ class Note(Struct):
 
 def annotations(page: PdfPage, *subtypes: int) -> Iterator[Any]:
     """Each visible annotation of these kinds; its handle lasts until the next is taken."""
-    pointer = handle(page.pointer)
-    for index in range(_count(pointer)):
-        address = _open(pointer, index)
+    for index in page.native.annotations(subtypes):
+        annotation = raw.FPDFPage_GetAnnot(page.pointer, index)
         try:
-            if _subtype(address) in subtypes:
-                annotation = ctypes.cast(address, raw.FPDF_ANNOTATION)
-                if not raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
-                    yield annotation
+            if not raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
+                yield annotation
         finally:
-            _close(address)
+            raw.FPDFPage_CloseAnnot(annotation)
 
 
 def read_notes(page: PdfPage) -> list[Note]:
@@ -82,10 +74,9 @@ def read_notes(page: PdfPage) -> list[Note]:
 
 def read_links(page: PdfPage, to_sheet: Matrix) -> list[Area]:
     links = []
-    position, link = ctypes.c_int(), raw.FPDF_LINK()
-    while raw.FPDFLink_Enumerate(page.pointer, position, ctypes.byref(link)):
+    for link in (ctypes.cast(address, raw.FPDF_LINK) for address in page.native.web_links()):
         action = raw.FPDFLink_GetAction(link)
-        if action and (size := raw.FPDFAction_GetURIPath(page.document, action, None, 0)) > 1:
+        if (size := raw.FPDFAction_GetURIPath(page.document, action, None, 0)) > 1:
             url, box = ctypes.create_string_buffer(size), raw.FS_RECTF()
             raw.FPDFAction_GetURIPath(page.document, action, url, size)
             raw.FPDFLink_GetAnnotRect(link, box)

@@ -1,20 +1,17 @@
 """Whether a page's native text is all there is to read. Most pages are settled by their text alone."""
 
 import ctypes
-from itertools import compress, repeat
 
 from msgspec import Struct
 
 from oatmill.formats.garbled import has_no_characters, looks_garbled, reads_as_words
 from oatmill.formats.pdf.annotations import annotations
-from oatmill.formats.pdf.objects import IMAGE, PATH, SHADING, TEXT, Drawing, as_object, count_segments
+from oatmill.formats.pdf.objects import IMAGE, PATH, SHADING, TEXT, Drawing, as_object
 from oatmill.formats.pdf.page import PdfPage
-from oatmill.formats.pdf.pdfium import quick, raw
-from oatmill.formats.pdf.runs import char_rects, count_words
+from oatmill.formats.pdf.pdfium import raw
+from oatmill.formats.pdf.runs import count_words
 from oatmill.geometry import Rect, area, holds_centre, intersection
 from oatmill.model import Method
-
-_has_no_map = quick("FPDFText_HasUnicodeMapError")
 
 # Stamps, court headers and signature notices are shorter than this.
 MAX_STAMP_CHARS = 1000
@@ -63,7 +60,9 @@ def _has_inked_spaces(page: PdfPage) -> bool:
     if 2 * sum(map(text.count, " \xa0\r\n")) <= len(text):
         return False
     spaces = [at for at, letter in enumerate(text) if letter in " \xa0"]
-    sample = [char_rects(page, at, at + 1)[0][1] for at in spaces[:: len(spaces) // MAX_SAMPLES + 1]]
+    sample = [
+        page.native.boxes(at, at + 1, tight=True)[0] for at in spaces[:: len(spaces) // MAX_SAMPLES + 1]
+    ]
     return 2 * sum(top - bottom > MIN_LETTER_POINTS for _, bottom, _, top in sample) > len(sample)
 
 
@@ -71,12 +70,12 @@ def _has_unmapped_words(page: PdfPage) -> bool:
     """Without a map PDFium takes a glyph's code for its character, which is sometimes right."""
     text = page.text
     places = range(0, len(text), min(MAP_CHECK_STRIDE, len(text) // 16 + 1))
-    unmapped = list(compress(places, map(_has_no_map, repeat(page.text_page), places)))
+    unmapped = page.native.unmapped(places)
     tokens = []
     for at in unmapped[:: len(unmapped) // MAX_SAMPLES + 1]:
         # Formulas have unmapped symbols here and there; only whole unmapped words count.
         around = range(at, min(at + 4, len(text)))
-        if all(_has_no_map(page.text_page, index) for index in around):
+        if len(page.native.unmapped(around)) == len(around):
             before = text[max(at - 20, 0) : at].replace("\n", " ").rpartition(" ")[2]
             tokens.append(before + text[at : at + 20].replace("\r", " ").partition(" ")[0])
     tokens = [token for token in dict.fromkeys(tokens) if len(set(token)) > 3]
@@ -87,7 +86,7 @@ def _without_text(page: PdfPage, has_notes: bool) -> Verdict:
     drawing = page.drawing
     if _cover(page, drawing) > 0:
         return Verdict("ocr", "no_text", keeps_native=True)
-    if _outline_segments(drawing):
+    if page.native.count_segments(MIN_OUTLINE_SEGMENTS):
         return Verdict("ocr", "outlined_text", keeps_native=True)
     # A font too broken to give characters may still draw them.
     undecoded = not page.text and any(map(area, drawing.bounds(TEXT, page.user_to_shown)))
@@ -103,7 +102,10 @@ def _with_little_text(page: PdfPage) -> Verdict:
     drawing = page.drawing
     cover = _cover(page, drawing)
     is_pictured = cover >= MIN_LONE_PICTURE_COVER
-    if not is_pictured and _outline_segments(drawing) < MIN_OUTLINE_SEGMENTS_BESIDE_TEXT:
+    if (
+        not is_pictured
+        and page.native.count_segments(MIN_OUTLINE_SEGMENTS) < MIN_OUTLINE_SEGMENTS_BESIDE_TEXT
+    ):
         return NATIVE
     shown = (0.0, 0.0, page.width, page.height)
     parts = (intersection(shown, rect) for rect in drawing.bounds(TEXT, page.user_to_shown))
@@ -148,7 +150,3 @@ def _cover(page: PdfPage, drawing: Drawing) -> float:
     shown = (0.0, 0.0, page.width, page.height)
     covered = sum(area(intersection(rect, shown)) for rect in drawing.bounds(IMAGE, page.user_to_shown))
     return covered / (area(shown) or 1.0)
-
-
-def _outline_segments(drawing: Drawing) -> int:
-    return sum(count for count in map(count_segments, drawing.objects(PATH)) if count >= MIN_OUTLINE_SEGMENTS)

@@ -3,12 +3,12 @@
 import ctypes
 import re
 from functools import cached_property
-from itertools import repeat
 from typing import Any
 
 from oatmill.errors import Unreadable
+from oatmill.formats.pdf.native import NativePage
 from oatmill.formats.pdf.objects import Drawing
-from oatmill.formats.pdf.pdfium import floats_for, handle, quick, raw
+from oatmill.formats.pdf.pdfium import raw
 from oatmill.geometry import PER_MILLE, Matrix, Rect, area, compose, holds_centre, quarter_turns, transform
 
 # PDFium puts this in place of a hyphen that ends a line, and adds no line break after it.
@@ -17,9 +17,6 @@ LINE_END_HYPHEN = "\ufffe"
 # Boxes are truncated, and 499.99999999999994 is 500.
 _ROUNDING_SLACK = 1e-9
 
-_get_unicode = quick("FPDFText_GetUnicode", ctypes.c_uint)
-_is_hyphen = quick("FPDFText_IsHyphen")
-_loose_box = quick("FPDFText_GetLooseCharBox")
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 # The far end of the last private-use plane.
 _FIRST_STAND_IN, _STAND_IN_COUNT = 0x10F000, 0xFFE
@@ -37,7 +34,6 @@ class PdfPage:
         self.document, self.form, self.pointer, self.number = document, form, pointer, number
         self.may_have_tracked_spaces = False
         self.text_pointer = raw.FPDFText_LoadPage(pointer)
-        self.text_page = handle(self.text_pointer)
         crop = raw.FS_RECTF()
         raw.FPDF_GetPageBoundingBox(pointer, crop)
         width, height = max(crop.right - crop.left, 0.0), max(crop.top - crop.bottom, 0.0)
@@ -46,6 +42,7 @@ class PdfPage:
         self.crop: Rect = (
             (crop.left, crop.bottom, crop.right, crop.top) if self.has_area else (-1e30, -1e30, 1e30, 1e30)
         )
+        self.native = NativePage(pointer, self.text_pointer, self.crop)
         self.turns: int = raw.FPDFPage_GetRotation(pointer) % 4
         self.user_unit = user_unit
         flip: Matrix = (user_unit, 0.0, 0.0, -user_unit, -crop.left * user_unit, crop.top * user_unit)
@@ -57,6 +54,7 @@ class PdfPage:
         self.user_to_per_mille = compose(self.user_to_shown, self.shown_to_per_mille)
 
     def close(self) -> None:
+        self.native.close()
         raw.FPDFText_ClosePage(self.text_pointer)
         raw.FPDF_ClosePage(self.pointer)
 
@@ -79,41 +77,25 @@ class PdfPage:
 
     @cached_property
     def drawing(self) -> Drawing:
-        return Drawing(self.pointer)
+        return Drawing(self.native)
 
     @cached_property
     def text(self) -> str:
         """One item for each of PDFium's character indexes. Pass any slice of it through `clean`."""
-        count = raw.FPDFText_CountChars(self.text_pointer)
-        if count <= 0:
-            return ""
-        buffer = (ctypes.c_ushort * (2 * count + 1))()
-        units = raw.FPDFText_GetText(self.text_pointer, 0, count, buffer) - 1
-        text = ctypes.string_at(buffer, 2 * max(units, 0)).decode("utf-16-le", "surrogatepass")
-        if units == count == len(text):
-            return text
-        # Control characters and surrogate pairs put the page's text out of step with the indexes.
-        codes = list(map(_get_unicode, repeat(self.text_page), range(count)))
-        if max(codes) > 0x10FFFF:
-            codes = [code if code <= 0x10FFFF else 0xFFFD for code in codes]
-        return re.sub("\x02", self._hyphen_or_control, "".join(map(chr, codes)))
+        return self.native.text()
 
     def letter_boxes(self, start: int, end: int) -> list[Rect]:
-        """In user coordinates, each as wide as its advance and as high as its font."""
-        edges = floats_for(_loose_box, self.text_page, range(start, end), "float", 1)
-        return list(zip(edges[0::4], edges[3::4], edges[2::4], edges[1::4], strict=True))
+        """Return boxes in user coordinates, each as wide as its advance and as high as its font."""
+        return self.native.boxes(start, end)
 
     def shown_letters(self, text: str, start: int, to_sheet: Matrix) -> list[tuple[str, Rect]]:
-        """Of `text`, which begins at index `start`, each letter within the crop and its box on the sheet."""
+        """Return each letter within the crop, and its box on the sheet. `text` begins at index `start`."""
         pairs = zip(text, self.letter_boxes(start, start + len(text)), strict=True)
         return [(letter, transform(box, to_sheet)) for letter, box in pairs if holds_centre(self.crop, box)]
 
-    def _hyphen_or_control(self, match: re.Match[str]) -> str:
-        return LINE_END_HYPHEN if _is_hyphen(self.text_page, match.start()) == 1 else match[0]
-
 
 def stand_in(letters: str) -> str:
-    """One character that holds the place of several letters in a page's text, until `clean`."""
+    """Return one character that holds the place of several letters in a page's text, until `clean`."""
     if letters not in _stand_ins:
         _stand_ins[letters] = chr(_FIRST_STAND_IN + len(_stand_ins) % _STAND_IN_COUNT)
         _letters[ord(_stand_ins[letters])] = letters
@@ -121,7 +103,7 @@ def stand_in(letters: str) -> str:
 
 
 def clean(text: str) -> str:
-    """Without control characters, and with ligatures and surrogate pairs made whole."""
+    """Drop control characters, and make ligatures and surrogate pairs whole."""
     if text.isprintable():
         return text
     text = _NOT_TEXT.sub("", text.translate(_letters))

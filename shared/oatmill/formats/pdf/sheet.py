@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from oatmill.formats.pdf.annotations import Note, read_links
 from oatmill.formats.pdf.objects import IMAGE
 from oatmill.formats.pdf.page import PdfPage
-from oatmill.formats.pdf.rulings import read_rulings
 from oatmill.formats.pdf.styles import angle_of
 from oatmill.formats.pdf.words import read_words
 from oatmill.geometry import Matrix, compose, invert, transform
@@ -33,8 +32,7 @@ def read_sheet(
         sheet.rules, sheet.links = scan.rules, read_links(page, to_scan)
         return sheet
     drawing = page.drawing
-    drawn = read_rulings(drawing, to_sheet)
-    sheet.rules, sheet.shades, sheet.curves, sheet.dots = drawn.rules, drawn.shades, drawn.curves, drawn.dots
+    sheet.rules, sheet.shades, sheet.curves, sheet.dots = page.native.paths(to_sheet)
     from_shown = compose(invert(page.user_to_shown), to_sheet)
     sheet.pictures = [Area(rect) for rect in drawing.bounds(IMAGE, to_sheet)]
     sheet.pictures += [replace(picture, rect=transform(picture.rect, from_shown)) for picture in pictures]

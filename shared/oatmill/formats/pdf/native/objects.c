@@ -1,0 +1,73 @@
+/* What is drawn on a page, found by walking its objects and those of its forms, and its annotations. */
+#include "reader.h"
+
+enum { ACTION_URI = 3 };
+
+static void walk(Page *page, Handle form, Matrix to_user) {
+    int place = COUNT(page->forms, Matrix), first = COUNT(page->objects, Object);
+    int count = form ? FPDFFormObj_CountObjects(form) : FPDFPage_CountObjects(page->page);
+    ADD(page->forms, Matrix) = to_user;
+    for (int at = 0; at < count; at++) {
+        Handle handle = form ? FPDFFormObj_GetObject(form, at) : FPDFPage_GetObject(page->page, at);
+        ADD(page->objects, Object) = (Object){handle, FPDFPageObj_GetType(handle), place};
+    }
+    /* PDFium bounds the depth to which forms nest. */
+    for (int at = first; at < first + count; at++) {
+        Object object = ITEMS(page->objects, Object)[at];
+        if (object.kind == PAGEOBJ_FORM) walk(page, object.handle, compose(matrix_of(object.handle), to_user));
+    }
+}
+
+void find_objects(Page *page) {
+    if (!page->forms.bytes) walk(page, NULL, IDENTITY);
+}
+
+/* Returns an object's bounds in the coordinates of its form, or of the page. */
+Rect bounds_of(Handle object) {
+    float left = 0, low = 0, right = 0, high = 0;
+    FPDFPageObj_GetBounds(object, &left, &low, &right, &high);
+    return (Rect){left, low, right, high};
+}
+
+/* Gives the address of each object of a kind, and its bounds as mapped from user coordinates. */
+EXPORT void read_objects(Page *page, int kind, const Matrix *from_user) {
+    List *results = fresh_results(page);
+    find_objects(page);
+    for (int at = 0; at < COUNT(page->objects, Object); at++) {
+        Object object = ITEMS(page->objects, Object)[at];
+        if (object.kind != kind) continue;
+        Matrix matrix = compose(ITEMS(page->forms, Matrix)[object.form], *from_user);
+        ADD(results[0], Handle) = object.handle;
+        ADD(results[1], Rect) = transform(bounds_of(object.handle), matrix);
+    }
+}
+
+/* Adds up the segments of those paths that have at least so many. */
+EXPORT int64_t count_segments(Page *page, int at_least) {
+    int64_t total = 0;
+    find_objects(page);
+    for (int at = 0; at < COUNT(page->objects, Object); at++) {
+        Object object = ITEMS(page->objects, Object)[at];
+        int count = object.kind == PAGEOBJ_PATH ? FPDFPath_CountSegments(object.handle) : 0;
+        if (count >= at_least) total += count;
+    }
+    return total;
+}
+
+/* Gives the index of each annotation whose subtype has its bit set in `subtypes`. */
+EXPORT void find_annotations(Page *page, uint64_t subtypes) {
+    List *found = fresh_results(page);
+    for (int at = 0, count = FPDFPage_GetAnnotCount(page->page); at < count; at++) {
+        Handle annotation = FPDFPage_GetAnnot(page->page, at);
+        if (subtypes >> (FPDFAnnot_GetSubtype(annotation) & 63) & 1) ADD(*found, int) = at;
+        FPDFPage_CloseAnnot(annotation);
+    }
+}
+
+/* Gives the links that lead to an address, and not to a place in the document. */
+EXPORT void find_web_links(Page *page) {
+    List *found = fresh_results(page);
+    Handle link;
+    for (int position = 0; FPDFLink_Enumerate(page->page, &position, &link);)
+        if (FPDFAction_GetType(FPDFLink_GetAction(link)) == ACTION_URI) ADD(*found, Handle) = link;
+}

@@ -1,0 +1,73 @@
+/* What the reader's files share. Each EXPORT has its caller, and each result its layout, in __init__.py. */
+#pragma once
+
+#include "geometry.h"
+#include "list.h"
+#include "pdfium.h"
+
+#define EXPORT __attribute__((visibility("default")))
+
+typedef uint32_t Code; /* a Unicode code point */
+typedef struct { const Code *codes; int length; } Text;
+typedef struct { int start, end; } Span;
+
+/* PDFium puts this in place of a hyphen that ends a line. */
+#define LINE_END_HYPHEN 0xFFFEu
+/* This stands where something was taken out of a word, so that the text keeps PDFium's indexes. */
+#define FILLER 0xFFFFu
+
+typedef struct {
+    Handle handle;
+    int kind;
+    int form; /* its position among the page's `forms` */
+} Object;
+
+/* A word as the page's text has it, before it is placed. */
+typedef struct { int start, end, object; } Token;
+
+/* A text object that sets the style of a word. */
+typedef struct {
+    Handle handle;
+    int sample; /* the index of one of its characters */
+    int setting;
+    double x, y; /* the origin of that character */
+} TextObject;
+
+enum { RESULTS = 5 };
+
+typedef struct {
+    List results[RESULTS]; /* what the last call found, for Python to copy */
+    Handle page, text_page;
+    Rect crop;
+    List objects; /* of Object, filled on first use */
+    List forms;   /* of Matrix: from the page's coordinates, and each form's, to user coordinates */
+    List text, tokens, text_objects; /* kept between `find_words` and `place_words` */
+} Page;
+
+/* page.c */
+List *fresh_results(Page *page);
+
+/* characters.c */
+enum { KNOWN = 1, SPACE = 2, PRINTABLE = 4, DIGIT = 8, ALNUM = 16, RIGHT_TO_LEFT = 32 };
+extern unsigned char traits[];
+unsigned learn_traits(Code code);
+static inline bool is(Code code, unsigned trait) { return (traits[code] ? traits[code] : learn_traits(code)) & trait; }
+static inline bool is_control(Code code) {
+    return code < 0x20 || (code >= 0x7F && code <= 0x9F) || code == LINE_END_HYPHEN || code == FILLER;
+}
+Rect loose_box(const Page *page, int index);
+Rect tight_box(const Page *page, int index);
+
+/* objects.c */
+void find_objects(Page *page);
+Rect bounds_of(Handle object);
+
+/* overprint.c */
+typedef struct { Span text; double x, y, size; bool is_copy; } Print;
+void mark_copies(const Code *codes, Print *prints, int count);
+
+/* runs.c */
+void find_spans(const Page *page, Text text, List *spans);
+
+/* tokens.c */
+void split_into_tokens(Page *page, bool has_tracked_spaces);
