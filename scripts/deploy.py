@@ -14,7 +14,7 @@ import boto3
 from botocore.exceptions import BotoCoreError, ClientError
 
 from oatmill.cloud.recipe import recipe_for
-from oatmill.cloud.settings import Settings
+from oatmill.cloud.settings import StackSettings
 from oatmill.errors import InvalidOption
 from oatmill.local.deploy import load_template
 from scripts.lambda_python import lambda_python, path_with
@@ -85,7 +85,7 @@ def check_defaults(parameters: Mapping[str, str]) -> None:
         "default_exports": parameters["DefaultExports"],
     }
     try:
-        recipe = recipe_for({}, Settings(stack_name="", results_bucket="", table_name="", **defaults))
+        recipe = recipe_for({}, StackSettings(stack_name="", results_bucket="", table_name="", **defaults))
     except InvalidOption as error:
         raise NotReady(f"DefaultOptions or DefaultExports is wrong. {error}") from None
     built = {"eng", *parameters["OcrLanguages"].split("+")}  # Debian's Tesseract always brings English

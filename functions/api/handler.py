@@ -5,7 +5,7 @@ from typing import Any
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from oatmill.api.app import create_app
-from oatmill.cloud.stack import current_stack
+from oatmill.cloud.storage.clients import current_stack
 from oatmill.cloud.telemetry import logger
 
 app = create_app(current_stack)

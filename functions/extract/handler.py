@@ -8,8 +8,8 @@ from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSRecord
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from oatmill.cloud.messages import Delivery, Notice
-from oatmill.cloud.stack import current_stack
 from oatmill.cloud.steps.admit import admit
+from oatmill.cloud.storage.clients import current_stack
 from oatmill.cloud.telemetry import deadline_of, logger, metrics
 
 processor = BatchProcessor(EventType.SQS, raise_on_entire_batch_failure=False)

@@ -5,8 +5,8 @@ from typing import Any
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from oatmill.cloud.messages import MergeRequest
-from oatmill.cloud.stack import current_stack
 from oatmill.cloud.steps.merge import merge
+from oatmill.cloud.storage.clients import current_stack
 from oatmill.cloud.telemetry import logger, metrics
 
 

@@ -5,9 +5,9 @@ from typing import Any
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from oatmill.cloud.messages import BatchRequest, DirectRequest
-from oatmill.cloud.stack import current_stack
 from oatmill.cloud.steps.direct import answer
 from oatmill.cloud.steps.recognize import recognize
+from oatmill.cloud.storage.clients import current_stack
 from oatmill.cloud.telemetry import deadline_of, logger, metrics
 
 

@@ -9,8 +9,8 @@ from aws_lambda_powertools.utilities.data_classes.sqs_event import SQSRecord
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from oatmill.cloud.messages import Job, Notice
-from oatmill.cloud.stack import current_stack
 from oatmill.cloud.steps.abandon import end_dead_letter, end_execution
+from oatmill.cloud.storage.clients import current_stack
 from oatmill.cloud.telemetry import logger, metrics
 
 processor = BatchProcessor(EventType.SQS, raise_on_entire_batch_failure=False)

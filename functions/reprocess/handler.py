@@ -4,9 +4,9 @@ from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
+from oatmill.cloud.admin.sweep import sweep
 from oatmill.cloud.messages import SweepRequest
-from oatmill.cloud.stack import current_stack
-from oatmill.cloud.sweep import sweep
+from oatmill.cloud.storage.clients import current_stack
 from oatmill.cloud.telemetry import deadline_of, logger, metrics
 
 

@@ -114,6 +114,6 @@ class Unreadable(Exception):
 
 
 def error_from(fields: Mapping[str, Any]) -> OatmillError:
-    """The inverse of `as_dict`. A code that this version does not know becomes `internal`."""
+    """Do the reverse of `as_dict`. A code that this version does not know becomes `internal`."""
     kinds = {kind.code: kind for kind in OatmillError.__subclasses__()}
     return kinds.get(fields["code"], Internal)(fields["message"], fields.get("remedy"))

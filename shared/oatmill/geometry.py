@@ -47,7 +47,7 @@ def rotation(degrees: float, x: float, y: float) -> Matrix:
 
 
 def transform(rect: Rect, matrix: Matrix) -> Rect:
-    """The upright rectangle around a mapped one."""
+    """Return the upright rectangle around a mapped one."""
     # Branches in place of min and max, which cost several times as much: this runs for every line.
     left, top, right, bottom = rect
     a, b, c, d, e, f = matrix
@@ -78,7 +78,7 @@ def area(rect: Rect) -> float:
 
 
 def intersection(a: Rect, b: Rect) -> Rect:
-    """What two rectangles share; its `area` is 0 if they are apart."""
+    """Return what two rectangles share; its `area` is 0 if they are apart."""
     return (max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3]))
 
 

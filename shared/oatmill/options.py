@@ -93,11 +93,11 @@ class Options(BaseModel):
         return self
 
     def stored(self) -> dict[str, Any]:
-        """The options in force, fit to keep: never the password."""
+        """Return the options in force, fit to keep: never the password."""
         return self.model_dump(exclude={"password"})
 
     def page_numbers(self, count: int) -> list[int]:
-        """The chosen pages of a document that has `count`."""
+        """Return the chosen pages of a document that has `count`."""
         chosen: set[int] = set()
         for first, dash, last in _PAGE_RANGE.findall(self.pages or "1-"):
             end = int(last or count) if dash else int(first)

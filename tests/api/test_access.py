@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from oatmill.api.routes import ROUTES
-from oatmill.cloud import stack
+from oatmill.cloud.storage import clients as stack
 from oatmill.local.deploy import ROOT, load_template
 from tests.cloud.world import TOKEN
 

@@ -9,9 +9,9 @@ from botocore.exceptions import ClientError
 
 from oatmill.api import replies
 from oatmill.api.app import RESERVE_SECONDS
-from oatmill.cloud.fanout import MAX_PAGES_A_LANE
 from oatmill.cloud.messages import DirectRequest
 from oatmill.cloud.steps.direct import answer
+from oatmill.cloud.steps.fanout import MAX_PAGES_A_LANE
 from oatmill.errors import TooLarge
 from tests.pdfs import join_pdfs, scan_pdf, text_pdf
 

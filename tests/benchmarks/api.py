@@ -14,9 +14,9 @@ import pikepdf
 from moto import mock_aws
 
 import oatmill
-from oatmill.cloud.stack import current_stack
+from oatmill.cloud.storage.clients import current_stack
 from oatmill.cloud.telemetry import logger
-from oatmill.engine import crew
+from oatmill.engine.workers import pool
 from tests.api.events import context_with, event_for
 from tests.benchmarks.measure import best_of, cpu_of, one_core, row, speed_corpus
 from tests.pdfs import save
@@ -51,10 +51,10 @@ def rows():
     ):
         boto3.Session().client("secretsmanager").create_secret(Name="token", SecretString="token")
         answer = partial(handler, event, context_with())
-        crew.dismiss()
+        pool.dismiss()
         assert json.loads(answer()["body"])["data"]["text"] == library()
         cpu = best_of(ROUNDS, api=partial(cpu_of, answer), library=partial(cpu_of, library))
-        crew.dismiss()
+        pool.dismiss()
         current_stack.cache_clear()
     yield row(
         "Warm `/extract` of 10 native pages, CPU over the library",

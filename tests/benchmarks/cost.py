@@ -20,7 +20,7 @@ from oatmill.cloud.messages import BatchRequest, MergeRequest
 from oatmill.cloud.steps.merge import merge
 from oatmill.cloud.steps.recognize import recognize
 from oatmill.cloud.telemetry import logger, metrics
-from oatmill.engine import crew
+from oatmill.engine.workers import pool
 from oatmill.local.deploy import load_template
 from tests.benchmarks.api import ENVIRONMENT, PAGES, native_pdf
 from tests.benchmarks.measure import DATA, descendants_cpu, one_core, row
@@ -72,13 +72,13 @@ def measure(pdf, rounds):
         mock_aws(),
         one_core(),
     ):
-        crew.dismiss()
+        pool.dismiss()
         world = World()
         world.stack.settings.default_exports = load_template()["Parameters"]["DefaultExports"]["Default"]
         meter = Meter(world)
         world.process("warm-up", native_pdf() + b"\n")
         results = [meter.run(f"inbox/{number}.pdf", pdf + b"%%%d\n" % number) for number in range(rounds)]
-        crew.dismiss()
+        pool.dismiss()
     return min(results, key=lambda result: result[1])
 
 

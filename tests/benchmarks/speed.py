@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import oatmill
-from oatmill.engine import crew
+from oatmill.engine.workers import pool
 from tests.benchmarks import peers
 from tests.benchmarks.measure import best_of, cpu_of, one_core, row, speed_corpus
 
@@ -44,7 +44,7 @@ def rows():
             for path in files:
                 measures = {name: partial(cpu_of, partial(tool, path)) for name, tool in tools.items()}
                 cpu.update(best_of(ROUNDS, **measures))
-            crew.dismiss()
+            pool.dismiss()
         ratios = ", ".join(f"{name} {cpu[name] / cpu['floor']:.2f}×" for name in others)
         floor = f"; the floor is {1000 * cpu['floor'] / pages:.2f} ms a page"
         yield row(

@@ -6,9 +6,9 @@ import time
 
 import pytest
 
-from oatmill.cloud.claims import LEASE_MARGIN_SECONDS, WORKFLOW_LEASE_SECONDS
 from oatmill.cloud.messages import BatchRequest, Job, MergeRequest
 from oatmill.cloud.steps import recognize
+from oatmill.cloud.steps.claims import LEASE_MARGIN_SECONDS, WORKFLOW_LEASE_SECONDS
 from oatmill.cloud.steps.merge import merge
 from oatmill.cloud.steps.split import MAX_BATCHES, in_batches
 from oatmill.cloud.telemetry import metrics

@@ -1,13 +1,13 @@
 import pytest
 
 from oatmill.cloud.recipe import as_metadata, recipe_for
-from oatmill.cloud.settings import Settings
+from oatmill.cloud.settings import StackSettings
 from oatmill.errors import InvalidOption
 from oatmill.options import parse_options
 
 
 def settings(**fields):
-    return Settings(stack_name="test", results_bucket="results", table_name="table", **fields)
+    return StackSettings(stack_name="test", results_bucket="results", table_name="table", **fields)
 
 
 def test_metadata_of_other_tools_is_ignored():

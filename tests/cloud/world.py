@@ -8,14 +8,14 @@ import boto3
 import pytest
 from moto import mock_aws
 
+from oatmill.cloud.admin.sweep import sweep
 from oatmill.cloud.messages import BatchRequest, Delivery, Job, MergeRequest, Notice, SweepRequest
-from oatmill.cloud.receipts import read_receipt
-from oatmill.cloud.settings import Settings
-from oatmill.cloud.stack import Stack
+from oatmill.cloud.settings import StackSettings
 from oatmill.cloud.steps.admit import admit
 from oatmill.cloud.steps.merge import merge
 from oatmill.cloud.steps.recognize import recognize
-from oatmill.cloud.sweep import sweep
+from oatmill.cloud.storage.clients import Stack
+from oatmill.cloud.storage.receipts import read_receipt
 from oatmill.local.deploy import load_template
 
 UPLOADS = "oatmill-uploads"
@@ -50,7 +50,7 @@ class World:
         )
         self.session.client("secretsmanager").create_secret(Name="passwords", SecretString="[]")
         self.session.client("secretsmanager").create_secret(Name="token", SecretString=TOKEN)
-        settings = Settings(
+        settings = StackSettings(
             stack_name="test",
             results_bucket=RESULTS,
             upload_bucket=UPLOADS,

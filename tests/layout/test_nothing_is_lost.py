@@ -42,11 +42,11 @@ blocks = st.builds(
     angle=st.sampled_from([0] * 8 + [90, 180, 315]),
 )
 rects = st.builds(lambda x, y, width, height: (x, y, x + width, y + height), xs, ys, xs, ys)
-rules = st.builds(lambda r, level: (*r[:3], r[1]) if level else (*r[:2], r[0], r[3]), rects, st.booleans())
+rulings = st.builds(lambda r, level: (*r[:3], r[1]) if level else (*r[:2], r[0], r[3]), rects, st.booleans())
 sheets = st.builds(
     sheet_of,
     st.lists(blocks, max_size=10).map(lambda found: [word for words in found for word in words]),
-    rules=st.lists(rules, max_size=12),
+    rulings=st.lists(rulings, max_size=12),
     curves=st.lists(rects, max_size=8),
     pictures=st.lists(st.builds(Area, rects), max_size=2),
     links=st.lists(st.builds(Area, rects, st.just("https://example.org")), max_size=3),

@@ -7,7 +7,7 @@ import msgspec
 
 from oatmill.geometry import scaling
 from oatmill.layout.arrange import arrange
-from oatmill.layout.finish import Finisher
+from oatmill.layout.document.finish import Finisher
 from oatmill.model import DocumentInfo, Section, Sheet, Style, Word
 from oatmill.options import Options
 

@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from oatmill.cloud.client import StackError
+from oatmill.cloud.admin.client import StackError
 from oatmill.local.emulator import _environment, session_for
 from oatmill.local.stack import kept_stack, running_endpoint
 

@@ -13,10 +13,10 @@ from random import Random
 
 import psutil
 
+from oatmill.cloud.admin.operations import Operations
 from oatmill.cloud.messages import SweepRequest
-from oatmill.cloud.operations import Operations
-from oatmill.cloud.receipts import read_receipt
-from oatmill.cloud.table import Table
+from oatmill.cloud.storage.receipts import read_receipt
+from oatmill.cloud.storage.table import StateTable
 from oatmill.local.stack import passing_stack
 from tests.soak.mix import mix
 from tests.stack.served import listen_for_events
@@ -31,7 +31,7 @@ class Soak:
     def __init__(self, stack, random):
         self.stack, self.random, self.outputs = stack, random, stack.client.outputs
         self.s3, self.sqs = stack.session.client("s3"), stack.session.client("sqs")
-        self.table = Table(stack.session.resource("dynamodb").Table(self.outputs["Table"]))
+        self.table = StateTable(stack.session.resource("dynamodb").Table(self.outputs["Table"]))
         self.heard = listen_for_events(stack.session)
         self.deadline = time.monotonic() + MAX_SECONDS
         self.kills, self.hit = Counter(), set()

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 
-from oatmill.cloud.client import StackClient
+from oatmill.cloud.admin.client import StackClient
 from oatmill.local.emulator import session_for
 
 OATMILL = [sys.executable, "-c", "from oatmill.cli import main; main()"]

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from oatmill.cloud.operations import Operations
+from oatmill.cloud.admin.operations import Operations
 from oatmill.local.stack import passing_stack
 from scripts.deploy import check_bucket, deployed_parameters
 from tests.pdfs import join_pdfs, scan_pdf, text_pdf

@@ -4,7 +4,7 @@ import hashlib
 import hmac
 
 from oatmill.api.replies import Refusal
-from oatmill.cloud.stack import Stack
+from oatmill.cloud.storage.clients import Stack
 from oatmill.cloud.telemetry import logger
 
 

@@ -8,7 +8,7 @@ from oatmill.api.access import check_token
 from oatmill.api.replies import Refusal, bare, failure, success
 from oatmill.api.request import Request
 from oatmill.api.routes import ROUTES, Route
-from oatmill.cloud.stack import SERVICE_ERRORS, Stack
+from oatmill.cloud.storage.clients import SERVICE_ERRORS, Stack
 from oatmill.cloud.telemetry import deadline_of, logger
 from oatmill.errors import Internal, OatmillError
 

@@ -10,11 +10,11 @@ from msgspec import UNSET, Struct, UnsetType
 
 from oatmill.api.replies import Refusal, bad_request
 from oatmill.api.request import Request, refuse_unknown, whole_number
-from oatmill.cloud import items
-from oatmill.cloud.erase import erase
-from oatmill.cloud.links import download_links
-from oatmill.cloud.reprocess import request_again
-from oatmill.cloud.table import INDEXES, MAX_INDEX_KEY_BYTES, Place
+from oatmill.cloud.admin.erase import erase
+from oatmill.cloud.admin.reprocess import request_again
+from oatmill.cloud.storage import items
+from oatmill.cloud.storage.links import download_links
+from oatmill.cloud.storage.table import INDEXES, MAX_INDEX_KEY_BYTES, Place
 
 ID_PATTERN = "[0-9a-f]{64}(?:-[0-9a-f]{12})?"
 USUAL_LIMIT, MAX_LIMIT = 25, 100
@@ -107,7 +107,7 @@ def _id(request: Request) -> str:
     return id
 
 
-def _stored(request: Request) -> items.Document:
+def _stored(request: Request) -> items.DocumentItem:
     if document := request.stack.table.document(_id(request)):
         return document
     raise _unknown()
@@ -119,7 +119,7 @@ def _unknown() -> Refusal:
     )
 
 
-def _view(document: items.Document, links: Links | UnsetType = UNSET) -> Document:
+def _view(document: items.DocumentItem, links: Links | UnsetType = UNSET) -> Document:
     view = msgspec.convert({**document.model_dump(), "pending": bool(document.open_claim())}, Document)
     view.links = links
     return view

@@ -11,11 +11,11 @@ from typing import Any
 from msgspec import Raw
 
 from oatmill.api.replies import MAX_REPLY_BYTES, USE_UPLOADS, reply_too_large
-from oatmill.cloud.fanout import read_remotely
-from oatmill.cloud.stack import Stack
+from oatmill.cloud.steps.fanout import read_remotely
+from oatmill.cloud.storage.clients import Stack
 from oatmill.engine.assembly import Assembly
-from oatmill.engine.crew import Cancelled, Crew
 from oatmill.engine.document import open_document
+from oatmill.engine.workers.pool import Cancelled, WorkerPool
 from oatmill.errors import Timeout, TooLarge
 from oatmill.model import Metadata
 from oatmill.options import SUFFIXES, Options
@@ -26,10 +26,10 @@ _NO_TIME = "The document needs more time than this route has."
 def read(
     content: bytes, options: Options, exports: Collection[str], deadline: float, stack: Stack
 ) -> tuple[Metadata, dict[str, Any]]:
-    with TemporaryDirectory() as folder, _crew_until(deadline) as crew:
+    with TemporaryDirectory() as folder, _pool_until(deadline) as pool:
         path = Path(folder, "source")
         path.write_bytes(content)
-        with open_document(path, options, exports, crew=crew) as document, closing(document.pages):
+        with open_document(path, options, exports, pool=pool) as document, closing(document.pages):
             if tasks := document.read_native():
                 try:
                     read_remotely(document, tasks, options, exports, deadline, stack)
@@ -41,13 +41,13 @@ def read(
 
 
 @contextmanager
-def _crew_until(deadline: float) -> Iterator[Crew]:
+def _pool_until(deadline: float) -> Iterator[WorkerPool]:
     """The engine's own limits are longer than the gateway's patience, so its workers are stopped."""
-    crew = Crew()
-    timer = Timer(deadline - time.monotonic(), crew.cancel)
+    pool = WorkerPool()
+    timer = Timer(deadline - time.monotonic(), pool.cancel)
     timer.start()
     try:
-        yield crew
+        yield pool
     except Cancelled:
         raise Timeout(_NO_TIME, USE_UPLOADS) from None
     finally:

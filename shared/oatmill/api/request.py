@@ -11,7 +11,7 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 from python_multipart.multipart import Field, File, FormParser, parse_options_header
 
 from oatmill.api.replies import bad_request
-from oatmill.cloud.stack import Stack
+from oatmill.cloud.storage.clients import Stack
 from oatmill.errors import InvalidOption
 
 # The gateway passes on no more, so the parser never needs the disk.
@@ -30,7 +30,7 @@ class Request:
         return _merge(self._query())
 
     def form(self) -> tuple[dict[str, Any], list[bytes]]:
-        """The body's fields over the query's, and the content of each part named `file`."""
+        """Return the body's fields over the query's, and the content of each part named `file`."""
         text = self.event.body or ""
         body = base64.b64decode(text) if self.event.is_base64_encoded else text.encode()
         kind, details = parse_options_header(self.event.headers.get("content-type", ""))

@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from oatmill.api import documents, extraction, service, uploads
 from oatmill.api.request import Request
-from oatmill.cloud.items import Status
+from oatmill.cloud.storage.items import Status
 from oatmill.limits import MAX_FILE_BYTES
 from oatmill.options import SUFFIXES, Options
 

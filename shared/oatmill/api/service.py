@@ -5,8 +5,8 @@ from msgspec import Struct, field
 
 from oatmill.api.replies import HEADERS, Refusal
 from oatmill.api.request import Request
-from oatmill.cloud.links import bucket_origins
-from oatmill.cloud.probe import unreachable_parts
+from oatmill.cloud.admin.probe import unreachable_parts
+from oatmill.cloud.storage.links import bucket_origins
 
 
 class Health(Struct):

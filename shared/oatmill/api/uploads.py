@@ -11,11 +11,11 @@ from msgspec import Struct
 from oatmill.api.documents import Links, Problem
 from oatmill.api.replies import Refusal, bad_request
 from oatmill.api.request import Request, refuse_unknown, whole_number
-from oatmill.cloud.items import Status
-from oatmill.cloud.links import LINK_SECONDS, download_links, upload_form
-from oatmill.cloud.receipts import current_receipt
 from oatmill.cloud.recipe import as_metadata, recipe_for
-from oatmill.cloud.uploads import expect
+from oatmill.cloud.storage.items import Status
+from oatmill.cloud.storage.links import LINK_SECONDS, download_links, upload_form
+from oatmill.cloud.storage.receipts import current_receipt
+from oatmill.cloud.storage.uploads import expect
 from oatmill.errors import EmptyFile
 from oatmill.limits import check_size
 from oatmill.options import Options, parse_exports, parse_options
@@ -77,6 +77,6 @@ def show(request: Request) -> UploadReceipt:
 
 
 def _plain(name: str) -> str:
-    """The name without its folders, and with nothing that means something in an address or to S3."""
+    """Return the name without its folders, and with nothing that means something in an address or to S3."""
     last = re.split(r"[/\\]", unicodedata.normalize("NFC", name))[-1]
     return re.sub(r"[^\w.-]+", "_", last)[-MAX_NAME_CHARS:].strip("._") or "document"

@@ -6,7 +6,7 @@ import sys
 
 def main() -> None:
     if sys.argv[1:2] == ["extract"]:
-        from oatmill.engine.crew import warm_up
+        from oatmill.engine.workers.pool import warm_up
 
         # The first worker loads PDFium while this process loads the rest.
         warm_up()

@@ -17,7 +17,7 @@ from oatmill.cli.extras import stop
 from oatmill.cli.outputs import Outputs
 from oatmill.cli.progress import Outcome, Tally
 from oatmill.engine.assembly import Assembly, File
-from oatmill.engine.crew import Crew, warm_up
+from oatmill.engine.workers.pool import WorkerPool, warm_up
 from oatmill.errors import Internal, OatmillError
 from oatmill.library.extraction import each_source, read_source
 from oatmill.library.sources import Source, find_sources
@@ -51,11 +51,11 @@ def extract(
         stop("Standard output takes one export. Choose one, or give --out a folder.", 2)
     options = _with_password(options, ask_password)
     warm_up(jobs)
-    sources, crew = find_sources(paths, recursive), Crew(jobs)
+    sources, pool = find_sources(paths, recursive), WorkerPool(jobs)
     outputs = None if str(out) == "-" else Outputs(out)
-    with Tally(len(sources), lambda: crew.pages_read, bar=bool(outputs) or not sys.stdout.isatty()) as tally:
-        run = _Run(options, exports, crew, tally, outputs, skip_existing)
-        with closing(each_source(sources, run.read, crew)) as ended:
+    with Tally(len(sources), lambda: pool.pages_read, bar=bool(outputs) or not sys.stdout.isatty()) as tally:
+        run = _Run(options, exports, pool, tally, outputs, skip_existing)
+        with closing(each_source(sources, run.read, pool)) as ended:
             for source, assembly in filter(None, ended):
                 run.write(source, assembly)
     raise typer.Exit(tally.exit_status)
@@ -65,7 +65,7 @@ def extract(
 class _Run:
     options: Options
     exports: Sequence[str]
-    crew: Crew
+    pool: WorkerPool
     tally: Tally
     outputs: Outputs | None  # None for standard output
     skip_existing: bool
@@ -76,7 +76,7 @@ class _Run:
             self.tally.skipped()
             return None
         with self._reporting_failure(source):
-            return source, read_source(source, self.options, self.exports, self.crew)
+            return source, read_source(source, self.options, self.exports, self.pool)
         return None
 
     def write(self, source: Source, assembly: Assembly) -> None:

@@ -25,7 +25,7 @@ def using_stack(extra: Literal["aws", "local"]) -> Iterator[None]:
     """Check that the extra is installed, report a stack's faults plainly, and clean up on SIGTERM."""
     if not all(map(find_spec, _MODULES[extra])):
         stop(f'This command needs the {extra!r} extra. In the checkout, run: pip install ".[{extra}]"', 2)
-    from oatmill.cloud.client import StackError
+    from oatmill.cloud.admin.client import StackError
 
     # A shell starts background jobs with SIGINT ignored, so that one is set too.
     signals = (signal.SIGINT, signal.SIGTERM)

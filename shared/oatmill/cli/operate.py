@@ -10,7 +10,7 @@ import typer
 from oatmill.cli.extras import stop, using_stack
 
 if TYPE_CHECKING:
-    from oatmill.cloud.operations import Operations
+    from oatmill.cloud.admin.operations import Operations
 
 Local = Annotated[bool, typer.Option("--local", help="Use the stack that `oatmill serve` is running.")]
 Stack = Annotated[str | None, typer.Option(metavar="NAME", help="Use this stack on AWS.")]
@@ -100,8 +100,8 @@ def _operating(local: bool, name: str | None) -> Iterator["Operations"]:
     if local == bool(name):
         stop("Choose one stack: --local, or --stack NAME.", 2)
     with using_stack("local" if local else "aws"):
-        from oatmill.cloud.client import StackClient, reaching
-        from oatmill.cloud.operations import Operations
+        from oatmill.cloud.admin.client import StackClient, reaching
+        from oatmill.cloud.admin.operations import Operations
 
         with reaching(name or "local"):
             if name:
@@ -129,5 +129,5 @@ def _print_overview(overview: dict[str, Any], operations: "Operations") -> None:
 
 
 def _shown(text: str) -> str:
-    """A key may hold what a terminal would obey."""
+    """Escape what a terminal would obey, which a key may hold."""
     return text if text.isprintable() else repr(text)

@@ -31,7 +31,7 @@ def serve(
     """
     token = _token()
     with using_stack("local"), suppress(KeyboardInterrupt):
-        from oatmill.cloud.client import reaching
+        from oatmill.cloud.admin.client import reaching
         from oatmill.local.front import open_front
         from oatmill.local.stack import kept_stack, state_folder
 

@@ -6,8 +6,8 @@ from uuid import uuid4
 
 from oatmill.cli.outputs import Outputs
 from oatmill.cli.progress import Outcome, Tally
-from oatmill.cloud.client import StackClient
-from oatmill.cloud.items import Receipt
+from oatmill.cloud.admin.client import StackClient
+from oatmill.cloud.storage.items import Receipt
 from oatmill.errors import OatmillError, Timeout, error_from
 from oatmill.library.sources import Source
 from oatmill.limits import check_size

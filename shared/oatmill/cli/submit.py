@@ -12,7 +12,7 @@ from oatmill.cli.extras import stop, using_stack
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
-    from oatmill.cloud.client import StackClient
+    from oatmill.cloud.admin.client import StackClient
 
 
 def submit(
@@ -39,7 +39,7 @@ def submit(
         from oatmill.cli.outputs import Outputs
         from oatmill.cli.progress import Tally
         from oatmill.cli.submission import Submission
-        from oatmill.cloud.client import reaching
+        from oatmill.cloud.admin.client import reaching
         from oatmill.cloud.recipe import as_metadata
         from oatmill.errors import InvalidOption
         from oatmill.library.sources import find_sources
@@ -57,7 +57,7 @@ def submit(
 
 def _connect(name: str | None) -> "AbstractContextManager[StackClient]":
     if name:
-        from oatmill.cloud.client import StackClient
+        from oatmill.cloud.admin.client import StackClient
 
         return nullcontext(StackClient.on_aws(name))
     from oatmill.local.stack import any_stack

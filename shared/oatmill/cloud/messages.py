@@ -5,8 +5,8 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from oatmill.cloud.items import Failure
-from oatmill.cloud.keys import digest
+from oatmill.cloud.storage.items import Failure
+from oatmill.cloud.storage.keys import digest
 
 
 class Notice(BaseModel):
@@ -26,7 +26,7 @@ class Notice(BaseModel):
 
     @classmethod
     def from_event(cls, event: Mapping[str, Any]) -> Self:
-        """From the "Object Created" event that S3 sends to EventBridge, or from `as_event`."""
+        """Make one from the "Object Created" event that S3 sends to EventBridge, or from `as_event`."""
         if "notice" in event:
             return cls.model_validate(event["notice"])
         item = event["detail"]["object"]
@@ -43,7 +43,7 @@ class Notice(BaseModel):
 
     @property
     def trigger(self) -> str:
-        """The same for each repeat of one event."""
+        """Return a name that is the same for each repeat of one event."""
         return digest(self.model_dump_json())[:16]
 
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from oatmill.cloud.keys import digest
-from oatmill.cloud.settings import Settings
+from oatmill.cloud.settings import StackSettings
+from oatmill.cloud.storage.keys import digest
 from oatmill.errors import InvalidOption
 from oatmill.options import Options, parse_exports, parse_options
 from oatmill.version import __version__
@@ -22,8 +22,8 @@ class Recipe:
     fingerprint: str  # covers the build and all that is in force
 
 
-def recipe_for(metadata: Mapping[str, str], settings: Settings) -> Recipe:
-    """From an object's user metadata. Raises `InvalidOption`."""
+def recipe_for(metadata: Mapping[str, str], settings: StackSettings) -> Recipe:
+    """Make one from an object's user metadata. Raises `InvalidOption`."""
     brought = {
         _name(key[len(PREFIX) :]): value for key, value in metadata.items() if key.lower().startswith(PREFIX)
     }
@@ -42,12 +42,12 @@ def recipe_for(metadata: Mapping[str, str], settings: Settings) -> Recipe:
     )
 
 
-def baseline_of(settings: Settings) -> str:
+def baseline_of(settings: StackSettings) -> str:
     return _short([_build(settings), _defaults(settings), settings.default_exports])
 
 
 def as_metadata(options: Options, exports: tuple[str, ...]) -> dict[str, str]:
-    """The user metadata that asks for these exports, if any, and for the options that were given."""
+    """Return the user metadata that asks for these exports, if any, and for the options that were given."""
     if options.password is not None:
         raise password_refused()
     given = {name: value for name, value in options.stored().items() if name in options.model_fields_set}
@@ -62,11 +62,11 @@ def password_refused() -> InvalidOption:
     )
 
 
-def _build(settings: Settings) -> list[str]:
+def _build(settings: StackSettings) -> list[str]:
     return [__version__, settings.build_id]
 
 
-def _defaults(settings: Settings) -> dict[str, str]:
+def _defaults(settings: StackSettings) -> dict[str, str]:
     pairs = (pair.partition("=") for pair in settings.default_options.split())
     return {_name(key): value for key, _, value in pairs}
 

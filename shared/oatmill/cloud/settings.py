@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import BaseModel
 
 
-class Settings(BaseModel):
+class StackSettings(BaseModel):
     """Each field is the environment variable of that name, in capitals."""
 
     stack_name: str

@@ -5,7 +5,7 @@ import time
 from aws_lambda_powertools import Logger, Metrics
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from oatmill.cloud.items import Failure
+from oatmill.cloud.storage.items import Failure
 
 logger = Logger()
 metrics = Metrics(namespace="Oatmill")

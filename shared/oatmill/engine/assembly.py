@@ -14,7 +14,7 @@ from oatmill.model import DocumentInfo, Element, Metadata, Section
 from oatmill.options import SUFFIXES, Options
 
 if TYPE_CHECKING:
-    from oatmill.layout.finish import Finisher
+    from oatmill.layout.document.finish import Finisher
 
 File = tuple[str, Iterator[bytes]]
 
@@ -41,7 +41,7 @@ class Assembly:
         """Each chosen page with its finished elements."""
         drafts: Iterable[Section] = self._drafts()
         if self._finisher is None:
-            from oatmill.layout.finish import Finisher
+            from oatmill.layout.document.finish import Finisher
 
             is_short = len(self.pages) <= MAX_PAGES_IN_MEMORY
             drafts = list(drafts) if is_short else drafts

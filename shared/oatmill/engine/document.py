@@ -12,10 +12,10 @@ from tempfile import gettempdir
 from msgspec.structs import replace
 
 from oatmill import limits
-from oatmill.engine.crew import Crew
 from oatmill.engine.needs import needs_hashes, settings_for
-from oatmill.engine.reading import Reader
+from oatmill.engine.reading import PageReader
 from oatmill.engine.store import PageStore
+from oatmill.engine.workers.pool import WorkerPool
 from oatmill.errors import (
     Corrupt,
     Internal,
@@ -28,7 +28,15 @@ from oatmill.errors import (
     WrongPassword,
 )
 from oatmill.formats.sniff import sniff
-from oatmill.model import DocumentInfo, Input, Page, PageReport, PageTask, Part, Settings
+from oatmill.model import (
+    DocumentInfo,
+    PackedPage,
+    PageReport,
+    PageSummary,
+    PageTask,
+    ReadSettings,
+    SourceFile,
+)
 from oatmill.options import Options
 
 _NO_TIME = "out_of_time"
@@ -36,10 +44,15 @@ _NO_TIME = "out_of_time"
 
 class OpenDocument:
     def __init__(
-        self, crew: Crew, source: Input, info: DocumentInfo, options: Options, settings: Settings
+        self,
+        pool: WorkerPool,
+        source: SourceFile,
+        info: DocumentInfo,
+        options: Options,
+        settings: ReadSettings,
     ) -> None:
         self.info, self.pages = info, PageStore()
-        self._crew, self._source, self._options, self._settings = crew, source, options, settings
+        self._pool, self._source, self._options, self._settings = pool, source, options, settings
         self._numbers = options.page_numbers(info.page_count)
         if not self._numbers:
             raise InvalidOption(
@@ -58,7 +71,7 @@ class OpenDocument:
             if self._options.max_words and words >= self._options.max_words:
                 break
             if number not in heads:
-                self.pages.add(Part(Page(PageReport(number, "unread", _NO_TIME))))
+                self.pages.add(PackedPage(PageSummary(PageReport(number, "unread", _NO_TIME))))
                 tasks.append(PageTask(number))
                 continue
             head = heads[number]
@@ -74,7 +87,7 @@ class OpenDocument:
         return tasks
 
     def read(self, tasks: Sequence[PageTask], deadline: float | None = None) -> None:
-        reader = Reader(self._crew, self._source, self._settings, self.pages, deadline)
+        reader = PageReader(self._pool, self._source, self._settings, self.pages, deadline)
         reader.read(tasks, self._word_limit())
 
     def write_batch(self, tasks: Sequence[PageTask], target: Path) -> None:
@@ -84,7 +97,7 @@ class OpenDocument:
             return
         numbers = [task.number for task in tasks]
         try:
-            self._crew.call("write_pages", limits.OPEN_SECONDS, self._source, numbers, str(target.absolute()))
+            self._pool.call("write_pages", limits.OPEN_SECONDS, self._source, numbers, str(target.absolute()))
         except Unreadable as error:
             raise _failure("copying its pages", error) from None
 
@@ -101,17 +114,17 @@ def open_document(
     options: Options,
     exports: Collection[str],
     passwords: Sequence[str] = (),
-    crew: Crew | None = None,
+    pool: WorkerPool | None = None,
     with_metadata: bool = True,
 ) -> Iterator[OpenDocument]:
     """`passwords` are tried besides the options' own. The document's `pages` outlive the block.
 
     The stack reports on each document, so metadata is read unless the caller says it has no use for it.
     """
-    crew, exports = crew or Crew(), {*exports, "metadata"} if with_metadata else exports
+    pool, exports = pool or WorkerPool(), {*exports, "metadata"} if with_metadata else exports
     with _spare_file() as spare:
         settings = settings_for(options, exports)
-        source, info = _describe(crew, path, options.password, passwords, spare, settings)
+        source, info = _describe(pool, path, options.password, passwords, spare, settings)
         info.properties.file_size = path.stat().st_size
         if needs_hashes(exports):
             info.sha256, info.sha1hex = _hashes(path)
@@ -122,11 +135,11 @@ def open_document(
         }
         for detail in filter(details.get, details):
             try:
-                info = crew.call("add_details", limits.NATIVE_PAGE_SECONDS, source, info, detail)
+                info = pool.call("add_details", limits.NATIVE_PAGE_SECONDS, source, info, detail)
             except Unreadable as error:
                 info.info_success &= detail != "properties"
                 info.warnings.append(f"The document's {detail} could not be read: {error.reason}.")
-        yield OpenDocument(crew, source, info, options, settings)
+        yield OpenDocument(pool, source, info, options, settings)
 
 
 def read_batch(
@@ -137,16 +150,16 @@ def read_batch(
     deadline: float | None = None,
 ) -> PageStore:
     """Read the file that `write_batch` made. Pages that there was no time for are left out."""
-    crew, pages = Crew(), PageStore()
+    pool, pages = WorkerPool(), PageStore()
     with _spare_file() as spare:
         settings = settings_for(options, {*exports, "metadata"})
-        source, _ = _describe(crew, path, None, (), spare, settings)
+        source, _ = _describe(pool, path, None, (), spare, settings)
         source.numbers = tuple(task.number for task in tasks)
-        reader = Reader(crew, replace(source, damaged=False), settings, pages, deadline)
+        reader = PageReader(pool, replace(source, damaged=False), settings, pages, deadline)
         # Natively first, as the whole document was, so that a page whose OCR fails keeps its stamp.
         reader.read([replace(task, ocr=False) for task in tasks if task.ocr])
         # Pages that there was no time for have yet to be checked for damage.
-        Reader(crew, source, settings, pages, deadline).read([task for task in tasks if not task.ocr])
+        PageReader(pool, source, settings, pages, deadline).read([task for task in tasks if not task.ocr])
         waiting = [
             task for task in tasks if task.number in pages.heads and pages.heads[task.number].awaits_ocr
         ]
@@ -166,16 +179,21 @@ def _spare_file() -> Iterator[Path]:
 
 
 def _describe(
-    crew: Crew, path: Path, password: str | None, others: Sequence[str], spare: Path, settings: Settings
-) -> tuple[Input, DocumentInfo]:
-    given = Input(sniff(path), str(path.absolute()))
+    pool: WorkerPool,
+    path: Path,
+    password: str | None,
+    others: Sequence[str],
+    spare: Path,
+    settings: ReadSettings,
+) -> tuple[SourceFile, DocumentInfo]:
+    given = SourceFile(sniff(path), str(path.absolute()))
     typed = [password, *others] if password else others
     # The same accented password has different bytes on different systems.
     forms = [
         form for one in typed for form in (one, *(unicodedata.normalize(f, one) for f in ("NFC", "NFD")))
     ]
     try:
-        opened: tuple[Input, DocumentInfo] = crew.call(
+        opened: tuple[SourceFile, DocumentInfo] = pool.call(
             "describe",
             limits.OPEN_SECONDS,
             given,
@@ -202,7 +220,7 @@ def _failure(step: str, error: Unreadable) -> OatmillError:
     return Internal(f"The document's reader failed while {step}: {error.reason}.")
 
 
-def _is_lost(page: Page) -> bool:
+def _is_lost(page: PageSummary) -> bool:
     return page.report.reason == "damaged" and not page.words
 
 

@@ -8,17 +8,17 @@ from pathlib import Path
 from oatmill.engine.parts import pack
 from oatmill.errors import Unreadable
 from oatmill.formats.docx.document import read_docx
-from oatmill.formats.docx.items import Item
+from oatmill.formats.docx.items import StoryElement
 from oatmill.formats.docx.package import DamagedPart, Package
 from oatmill.limits import OCR_PAGE_SECONDS
-from oatmill.model import FURNITURE, Block, Line, Page, PageReport, PageTask, Part, Settings
+from oatmill.model import FURNITURE, Block, Line, PackedPage, PageReport, PageSummary, PageTask, ReadSettings
 
 
-def read_page(path: Path, task: PageTask, settings: Settings) -> Part:
+def read_page(path: Path, task: PageTask, settings: ReadSettings) -> PackedPage:
     """Unless the task is one for OCR, a document with pictures to read says that it awaits it."""
     with closing(Package(path)) as package:
         content = read_docx(package, settings.max_words)
-        head = Page(PageReport(task.number, "native", "docx"), warnings=tuple(content.warnings))
+        head = PageSummary(PageReport(task.number, "native", "docx"), warnings=tuple(content.warnings))
         scores = _add_pictures(package, content.items, head, task, settings) if settings.ocr_images else {}
     items = [item for item in content.items if item.paragraphs]
     head.words = sum(item.words for item in items)
@@ -33,7 +33,7 @@ def read_page(path: Path, task: PageTask, settings: Settings) -> Part:
     return pack(head, blocks, [item.element for item in items] if settings.elements else [])
 
 
-def _blocks(items: Sequence[Item], unit: str, scores: dict[str, float]) -> Iterator[Block]:
+def _blocks(items: Sequence[StoryElement], unit: str, scores: dict[str, float]) -> Iterator[Block]:
     for item in items:
         score = scores[item.picture.part] if item.picture else None
         for text in item.paragraphs:
@@ -42,7 +42,7 @@ def _blocks(items: Sequence[Item], unit: str, scores: dict[str, float]) -> Itera
 
 
 def _add_pictures(
-    package: Package, items: Sequence[Item], head: Page, task: PageTask, settings: Settings
+    package: Package, items: Sequence[StoryElement], head: PageSummary, task: PageTask, settings: ReadSettings
 ) -> dict[str, float]:
     """Give each picture its text where it is first shown. Returns OCR's confidence, by picture."""
     found = _readable_pictures(package, items, head)
@@ -74,10 +74,12 @@ def _add_pictures(
     return scores
 
 
-def _readable_pictures(package: Package, items: Sequence[Item], head: Page) -> dict[str, Item]:
+def _readable_pictures(
+    package: Package, items: Sequence[StoryElement], head: PageSummary
+) -> dict[str, StoryElement]:
     from oatmill.formats.docx.pictures import digest
 
-    found, seen = dict[str, Item](), set[str]()
+    found, seen = dict[str, StoryElement](), set[str]()
     for item in items:
         if item.picture and item.picture.part not in seen:
             seen.add(item.picture.part)
@@ -89,6 +91,6 @@ def _readable_pictures(package: Package, items: Sequence[Item], head: Page) -> d
     return found
 
 
-def _warn_of_pictures(head: Page) -> None:
+def _warn_of_pictures(head: PageSummary) -> None:
     warning = "OCR left out pictures that are damaged, too large or vector drawings"
     head.warnings += (warning,) * (warning not in head.warnings)

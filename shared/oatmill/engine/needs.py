@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from oatmill.model import Settings
+from oatmill.model import ReadSettings
 from oatmill.options import Options
 
 # A page's picture adds about 250 kB to the wireframe, so a longer document's wireframe is bare.
@@ -14,8 +14,8 @@ _FROM_METADATA = {"metadata", "html"}
 _NAME_THE_DOCUMENT = {"metadata", "document", "chunks", "html"}
 
 
-def settings_for(options: Options, exports: Collection[str]) -> Settings:
-    return Settings(
+def settings_for(options: Options, exports: Collection[str]) -> ReadSettings:
+    return ReadSettings(
         use_ocr=options.use_ocr,
         force_ocr=options.force_ocr,
         ocr_images=options.ocr_images,
@@ -37,7 +37,7 @@ def needs_hashes(exports: Collection[str]) -> bool:
 
 
 def can_serve(read_for: Collection[str], export: str) -> bool:
-    """Whether reading a document for some exports did all the work that another one needs."""
+    """Tell whether reading a document for some exports did all the work that another one needs."""
     if export in read_for or export not in _FROM_ELEMENTS - _FROM_RECORD:
         return export in read_for
     return not _FROM_ELEMENTS.isdisjoint(read_for) and (needs_hashes(read_for) or not needs_hashes([export]))

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import msgspec
 
 from oatmill.export.record import encode_blocks
-from oatmill.model import Block, Element, Page, Part
+from oatmill.model import Block, Element, PackedPage, PageSummary
 
 
-def pack(page: Page, blocks: Sequence[Block], elements: Sequence[Element]) -> Part:
+def pack(page: PageSummary, blocks: Sequence[Block], elements: Sequence[Element]) -> PackedPage:
     record, page.boxed_blocks, page.plain_blocks = encode_blocks(page.report.page_number, blocks)
-    return Part(page, record, msgspec.msgpack.encode(elements) if elements else b"")
+    return PackedPage(page, record, msgspec.msgpack.encode(elements) if elements else b"")

@@ -16,8 +16,19 @@ from oatmill.formats.pdf.pictures import readable_pictures
 from oatmill.formats.pdf.runs import count_words, read_runs
 from oatmill.formats.pdf.sheet import read_sheet
 from oatmill.geometry import to_box
-from oatmill.layout.multicolumn import COLUMN_SAMPLE_WORDS
-from oatmill.model import Area, Block, Element, Input, Page, PageReport, PageTask, Part, Reading, Settings
+from oatmill.layout.document.multicolumn import COLUMN_SAMPLE_WORDS
+from oatmill.model import (
+    Area,
+    Block,
+    Element,
+    OcrResult,
+    PackedPage,
+    PageReport,
+    PageSummary,
+    PageTask,
+    ReadSettings,
+    SourceFile,
+)
 
 PAGE_IMAGE_PIXELS = 1400
 # Clean print is read with a confidence above 0.9; below this, one word in ten or more is wrong.
@@ -29,11 +40,11 @@ class _Content(Struct):
 
     native: bool
     notes: Sequence[Note]
-    scan: Reading | None = None
+    scan: OcrResult | None = None
     pictures: Sequence[Area] = ()
 
 
-def read_page(file: PdfFile, source: Input, task: PageTask, settings: Settings) -> Part:
+def read_page(file: PdfFile, source: SourceFile, task: PageTask, settings: ReadSettings) -> PackedPage:
     """Unless the task is one for OCR, a page that needs it comes back unread and says so."""
     index = source.numbers.index(task.number) + 1 if source.numbers else task.number
     with file.page(index, source.user_units.get(index, 1.0)) as page:
@@ -41,7 +52,7 @@ def read_page(file: PdfFile, source: Input, task: PageTask, settings: Settings) 
         notes = read_notes(page)
         lost_letters = restore_ligatures(page, lambda font: file.structure.glyph_names(index, font))
         verdict = FORCED if settings.force_ocr else judge(page, bool(notes))
-        head = Page(PageReport(task.number, verdict.method, verdict.reason), page.width, page.height)
+        head = PageSummary(PageReport(task.number, verdict.method, verdict.reason), page.width, page.height)
         _check_size(page, head, settings.strict)
         if verdict.method == "ocr":
             content = _with_ocr(page, head, verdict, notes, task, settings)
@@ -67,7 +78,7 @@ def read_page(file: PdfFile, source: Input, task: PageTask, settings: Settings) 
     return part
 
 
-def _check_size(page: PdfPage, head: Page, strict: bool) -> None:
+def _check_size(page: PdfPage, head: PageSummary, strict: bool) -> None:
     if not page.has_valid_size:
         if strict:
             raise InvalidPageSize(f"Page {page.number} has a width or height of zero or less.")
@@ -75,7 +86,12 @@ def _check_size(page: PdfPage, head: Page, strict: bool) -> None:
 
 
 def _with_ocr(
-    page: PdfPage, head: Page, verdict: Verdict, notes: list[Note], task: PageTask, settings: Settings
+    page: PdfPage,
+    head: PageSummary,
+    verdict: Verdict,
+    notes: list[Note],
+    task: PageTask,
+    settings: ReadSettings,
 ) -> _Content:
     report, content = head.report, _Content(verdict.keeps_native, notes)
     if not (settings.use_ocr or settings.force_ocr):
@@ -125,14 +141,16 @@ def _lacks_script(seen: str, native: str) -> bool:
 
 
 def _keep_suspect_text(
-    head: Page, notes: list[Note], warning: str = "its text looks garbled, and OCR has not checked it"
+    head: PageSummary, notes: list[Note], warning: str = "its text looks garbled, and OCR has not checked it"
 ) -> _Content:
     head.report.method = "native"
     head.warnings += (warning,)
     return _Content(True, notes)
 
 
-def _add_pictures(page: PdfPage, head: Page, content: _Content, task: PageTask, settings: Settings) -> None:
+def _add_pictures(
+    page: PdfPage, head: PageSummary, content: _Content, task: PageTask, settings: ReadSettings
+) -> None:
     found = readable_pictures(page)
     head.pictures = tuple(found)
     wanted = [rect for digest, rect in found.items() if task.pictures is None or digest in task.pictures]
@@ -146,7 +164,7 @@ def _add_pictures(page: PdfPage, head: Page, content: _Content, task: PageTask, 
         head.tesseract = tesseract.version()
 
 
-def _arrange(page: PdfPage, head: Page, content: _Content, settings: Settings) -> Part:
+def _arrange(page: PdfPage, head: PageSummary, content: _Content, settings: ReadSettings) -> PackedPage:
     texts = [item.text for item in (*content.notes, *content.pictures, content.scan) if item]
     head.words = len(" ".join(texts).split())
     if content.native:

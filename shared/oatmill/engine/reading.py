@@ -1,4 +1,4 @@
-"""Having pages read by a crew, so that a page that kills its worker costs only itself."""
+"""Having pages read by a pool, so that a page that kills its worker costs only itself."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from oatmill import limits
-from oatmill.engine.crew import Crew
 from oatmill.engine.store import PageStore
+from oatmill.engine.workers.pool import WorkerPool
 from oatmill.errors import Unreadable
-from oatmill.model import Input, Page, PageReport, PageTask, Part, Settings
+from oatmill.model import PackedPage, PageReport, PageSummary, PageTask, ReadSettings, SourceFile
 
 # PDFium holds on to all it has parsed, so a worker opens the file afresh for each stretch.
 MAX_STRETCH_PAGES = 250
@@ -17,29 +17,34 @@ MAX_STRETCH_PAGES = 250
 MIN_STRETCH_PAGES = 25
 
 
-class Reader:
+class PageReader:
     """Reads pages of one file into a store, until the `time.monotonic` deadline."""
 
     def __init__(
-        self, crew: Crew, source: Input, settings: Settings, pages: PageStore, deadline: float | None
+        self,
+        pool: WorkerPool,
+        source: SourceFile,
+        settings: ReadSettings,
+        pages: PageStore,
+        deadline: float | None,
     ) -> None:
-        self._crew, self._source, self._settings, self._pages = crew, source, settings, pages
+        self._pool, self._source, self._settings, self._pages = pool, source, settings, pages
         self._deadline = float("inf") if deadline is None else deadline
 
     def read(self, tasks: Sequence[PageTask], enough: Callable[[int], bool] | None = None) -> None:
         """With `enough`, go in order and stop at the first page number of which it holds."""
         stretches = self._stretches(tasks, in_order=enough is not None)
-        if enough or self._crew.size == 1 or len(stretches) == 1:
+        if enough or self._pool.size == 1 or len(stretches) == 1:
             for stretch in stretches:
                 if enough and enough(stretch[0].number):
                     return
                 self._read_stretch(stretch)
             return
-        with ThreadPoolExecutor(self._crew.size) as threads:
+        with ThreadPoolExecutor(self._pool.size) as threads:
             try:
                 list(threads.map(self._read_stretch, stretches))
             except KeyboardInterrupt:
-                self._crew.cancel()
+                self._pool.cancel()
                 raise
 
     def _stretches(self, tasks: Sequence[PageTask], in_order: bool) -> list[Sequence[PageTask]]:
@@ -47,7 +52,7 @@ class Reader:
         stretches, start = [], 0
         while left := len(tasks) - start:
             # Ever shorter, so that the workers finish together.
-            share = left if self._crew.size == 1 else left // (2 * self._crew.size)
+            share = left if self._pool.size == 1 else left // (2 * self._pool.size)
             size = min(fixed or min(max(share, MIN_STRETCH_PAGES), MAX_STRETCH_PAGES), left)
             stretches.append(tasks[start : start + size])
             start += size
@@ -57,14 +62,14 @@ class Reader:
         seconds = limits.NATIVE_PAGE_SECONDS + limits.OCR_PAGE_SECONDS * tasks[0].ocr
         done = 0
         while done < len(tasks) and (left := self._deadline - time.monotonic()) > 0:
-            job = self._crew.stream(
+            job = self._pool.stream(
                 "read_pages", min(seconds, left), self._source, tasks[done:], self._settings
             )
             try:
                 with closing(job):
                     for data in job:
                         page = self._pages.add_encoded(data)
-                        self._crew.pages_read += not page.awaits_ocr
+                        self._pool.pages_read += not page.awaits_ocr
                         done += 1
                         if done < len(tasks) and time.monotonic() > self._deadline:
                             return
@@ -76,6 +81,6 @@ class Reader:
     def _give_up(self, number: int, reason: str) -> None:
         """Keep whatever was read natively, such as a stamp, and say why the rest is missing."""
         report = PageReport(number, "unread", reason)
-        part = self._pages.get(number) if number in self._pages.heads else Part(Page(report))
+        part = self._pages.get(number) if number in self._pages.heads else PackedPage(PageSummary(report))
         part.page.report, part.page.awaits_ocr = report, False
         self._pages.add(part)

@@ -8,28 +8,28 @@ from typing import IO
 import msgspec
 
 from oatmill.engine import LENGTH_BYTES
-from oatmill.model import Page, Part
+from oatmill.model import PackedPage, PageSummary
 
 # Most documents never reach the disk.
 MAX_BYTES_IN_MEMORY = 16 << 20
 
 encode_part = msgspec.msgpack.encode
-_decode = msgspec.msgpack.Decoder(Part).decode
+_decode = msgspec.msgpack.Decoder(PackedPage).decode
 
 
 class PageStore:
     """Safe for several threads. A page replaces an earlier one with its number."""
 
     def __init__(self) -> None:
-        self.heads: dict[int, Page] = {}
+        self.heads: dict[int, PageSummary] = {}
         self._places: dict[int, tuple[int, int]] = {}
         self._file = SpooledTemporaryFile(MAX_BYTES_IN_MEMORY)  # noqa: SIM115  (closed by `close`)
         self._lock = threading.Lock()
 
-    def add(self, part: Part) -> None:
+    def add(self, part: PackedPage) -> None:
         self.add_encoded(encode_part(part))
 
-    def add_encoded(self, data: bytes) -> Page:
+    def add_encoded(self, data: bytes) -> PageSummary:
         page = _decode(data).page
         with self._lock:
             self._places[page.report.page_number] = (self._file.seek(0, 2), len(data))
@@ -37,7 +37,7 @@ class PageStore:
             self.heads[page.report.page_number] = page
         return page
 
-    def get(self, number: int) -> Part:
+    def get(self, number: int) -> PackedPage:
         return _decode(self._read(number))
 
     def dump(self, file: IO[bytes]) -> None:

@@ -4,24 +4,24 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
-from oatmill.layout.multicolumn import is_multicolumn
-from oatmill.model import DocumentInfo, Metadata, Page, PageReport
+from oatmill.layout.document.multicolumn import is_multicolumn
+from oatmill.model import DocumentInfo, Metadata, PageReport, PageSummary
 from oatmill.options import Options
 from oatmill.version import __version__
 
 
-def chosen_pages(info: DocumentInfo, heads: Mapping[int, Page], options: Options) -> list[Page]:
+def chosen_pages(info: DocumentInfo, heads: Mapping[int, PageSummary], options: Options) -> list[PageSummary]:
     """The pages that `pages` and `max_words` leave in."""
     pages, words = [], 0
     for number in options.page_numbers(info.page_count):
-        pages.append(heads.get(number) or Page(PageReport(number, "unread", "out_of_time")))
+        pages.append(heads.get(number) or PageSummary(PageReport(number, "unread", "out_of_time")))
         words += pages[-1].words
         if options.max_words and words >= options.max_words:
             break
     return pages
 
 
-def summarize(info: DocumentInfo, pages: Sequence[Page], options: Options) -> Metadata:
+def summarize(info: DocumentInfo, pages: Sequence[PageSummary], options: Options) -> Metadata:
     reports = {page.report.page_number: _report(page) for page in pages}
     wanted = set(options.page_numbers(info.page_count))
     words = sum(page.words for page in pages)
@@ -50,11 +50,11 @@ def summarize(info: DocumentInfo, pages: Sequence[Page], options: Options) -> Me
     )
 
 
-def _report(page: Page) -> PageReport:
+def _report(page: PageSummary) -> PageReport:
     return PageReport(page.report.page_number, "unread", "ocr_not_run") if page.awaits_ocr else page.report
 
 
-def _page_warnings(pages: Iterable[Page], unread: Iterable[PageReport]) -> list[str]:
+def _page_warnings(pages: Iterable[PageSummary], unread: Iterable[PageReport]) -> list[str]:
     """One warning for each cause, however many pages it hit."""
     numbers = defaultdict[str, list[int]](list)
     for report in unread:

@@ -30,7 +30,7 @@ def without_blanks(sections: Iterable[Section]) -> Iterator[Section]:
 
 
 def write_document(sections: Iterable[Section], sha256: str, page_count: int) -> Iterator[bytes]:
-    """A line for each section."""
+    """Write a line for each section."""
     frame = {"format_version": FORMAT_VERSION, "sha256": sha256, "page_count": page_count, "sections": []}
     yield msgspec.json.encode(frame).removesuffix(b"]}")
     for position, section in enumerate(without_blanks(sections)):

@@ -51,7 +51,7 @@ def inline(text: str, links: Sequence[Link] = ()) -> str:
 
 
 def line_start(line: str) -> str:
-    """A line from `inline`, kept from starting a heading, list, quote or the like."""
+    """Return a line from `inline`, kept from starting a heading, list, quote or the like."""
     found = _BLOCK_START.match(line)
     if not found:
         return line

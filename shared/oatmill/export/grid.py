@@ -14,7 +14,7 @@ def has_spans(cells: Sequence[Cell]) -> bool:
 
 
 def to_rows(cells: Sequence[Cell]) -> list[list[Cell]]:
-    """The cells that start in each row, with an empty one for each place that no cell covers."""
+    """Return the cells that start in each row, with an empty one for each place that no cell covers."""
     listed = [list(row) for _, row in groupby(cells, attrgetter("row"))]
     if _is_tiled(listed):
         return listed
@@ -37,7 +37,7 @@ def to_rows(cells: Sequence[Cell]) -> list[list[Cell]]:
 
 
 def _is_tiled(rows: list[list[Cell]]) -> bool:
-    """Whether the cells leave no place open, as those of a PDF never do."""
+    """Tell whether the cells leave no place open, as those of a PDF never do."""
     width = sum([cell.column_span for cell in rows[0]])
     places = sum([cell.row_span * cell.column_span for row in rows for cell in row])
     right = max([row[-1].column + row[-1].column_span for row in rows])
@@ -46,7 +46,7 @@ def _is_tiled(rows: list[list[Cell]]) -> bool:
 
 
 def html_table(cells: Sequence[Cell]) -> str:
-    """A line for each row and no blank one, which would end the table in Markdown."""
+    """Write a line for each row and no blank one, which would end the table in Markdown."""
     rows = "".join(f"<tr>{''.join(map(_html_cell, row))}</tr>\n" for row in to_rows(cells))
     return f"<table>\n{rows}</table>"
 

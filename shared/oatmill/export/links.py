@@ -11,7 +11,7 @@ _KEPT_IN_ADDRESS = "%/:?#@!$&'()*+,;=~[]"
 
 
 def safe_links(text: str, links: Iterable[Link]) -> Iterator[Link]:
-    """In order, apart from each other, without edge spaces, and with addresses that are plain ASCII."""
+    """Yield the links in order, apart, without edge spaces, and with addresses in plain ASCII."""
     done = 0
     for link in sorted(links, key=lambda link: link.start):
         url, start = link.url.strip(), max(link.start, done)

@@ -19,7 +19,7 @@ _LINE_BREAK = re.compile(r"\r\n?|[\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
 def write_markdown(sections: Iterable[Section], page_markers: bool = False) -> Iterator[str]:
-    """A piece for each page that has anything to show."""
+    """Yield a piece for each page that has anything to show."""
     gap = ""
     for section in sections:
         text = "".join([before + own for _, before, own in each_element(section.elements)]).lstrip("\n")
@@ -31,7 +31,7 @@ def write_markdown(sections: Iterable[Section], page_markers: bool = False) -> I
 
 
 def each_element(elements: Iterable[Element]) -> Iterator[tuple[Element, str, str]]:
-    """Each element of a page that has text, the gap before it, and its Markdown."""
+    """Yield each element of a page that has text, the gap before it, and its Markdown."""
     items = _OpenItems()
     for element in elements:
         if not element.text or element.text.isspace():
@@ -63,7 +63,7 @@ class _OpenItems:
         self._open, self._after_item = [], False
 
     def add(self, item: Element) -> tuple[str, str]:
-        """The gap before an item, and its Markdown. With a label such as (a), it is a paragraph."""
+        """Return the gap before an item, and its Markdown. With a label such as (a), it is a paragraph."""
         marker, start = _marker(item.text)
         sibling = ""
         while self._open and self._open[-1][0] >= item.level:
@@ -80,7 +80,7 @@ class _OpenItems:
 
 
 def _marker(text: str) -> tuple[str, int]:
-    """An item's marker in Markdown, and where its own text starts."""
+    """Return an item's marker in Markdown, and where its own text starts."""
     if found := _BULLET.match(text):
         return "- ", found.end()
     if found := _NUMBER.match(text):

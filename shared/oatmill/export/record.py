@@ -10,17 +10,17 @@ import oatschema
 
 from oatmill.errors import Internal
 from oatmill.limits import MAX_BLOCK_CHARS
-from oatmill.model import Block, Page
+from oatmill.model import Block, PageSummary
 
 SCHEMA_VERSION = "0.8.0"
 
 _encoder = msgspec.json.Encoder()
 # A page, and which of its blocks go into one record.
-_Share = tuple[Page, range]
+_Share = tuple[PageSummary, range]
 
 
 def encode_blocks(page_number: int, blocks: Sequence[Block]) -> tuple[bytes, int, int]:
-    """A line of JSON for each block, and how many have a box and how many have none."""
+    """Return a line of JSON for each block, and how many have a box and how many have none."""
     if not blocks:
         return b"", 0, 0
     texts = {block[0] for block in blocks}
@@ -53,15 +53,15 @@ def encode_blocks(page_number: int, blocks: Sequence[Block]) -> tuple[bytes, int
 
 
 def write_records(
-    pages: Sequence[Page], blocks_of: Callable[[int], bytes], max_blocks: int
+    pages: Sequence[PageSummary], blocks_of: Callable[[int], bytes], max_blocks: int
 ) -> Iterator[Iterator[bytes]]:
-    """The pieces of each record, a record being as many whole pages as fit."""
+    """Yield the pieces of each record, a record being as many whole pages as fit."""
     for shares in _divide(pages, max_blocks):
         yield _write_record(shares, blocks_of)
 
 
 def _split(text: str) -> Iterator[str]:
-    """Pieces that add up to the text, cut after a space wherever there is one."""
+    """Yield pieces that add up to the text, cut after a space wherever there is one."""
     start = 0
     while len(text) - start > MAX_BLOCK_CHARS:
         limit = start + MAX_BLOCK_CHARS
@@ -71,7 +71,7 @@ def _split(text: str) -> Iterator[str]:
     yield text[start:]
 
 
-def _divide(pages: Sequence[Page], max_blocks: int) -> Iterator[list[_Share]]:
+def _divide(pages: Sequence[PageSummary], max_blocks: int) -> Iterator[list[_Share]]:
     shares: list[_Share] = []
     used = 0
     for page in pages:
@@ -117,7 +117,7 @@ def _write_record(shares: list[_Share], blocks_of: Callable[[int], bytes]) -> It
     yield b"\n]}\n"
 
 
-def _lines(page: Page, share: range, blocks_of: Callable[[int], bytes]) -> bytes:
+def _lines(page: PageSummary, share: range, blocks_of: Callable[[int], bytes]) -> bytes:
     lines = blocks_of(page.report.page_number)[:-1]
     if len(share) == page.boxed_blocks + page.plain_blocks:
         return lines

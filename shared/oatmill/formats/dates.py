@@ -19,7 +19,7 @@ _SPELLED = (
 
 
 def iso_date(text: str | None) -> str | None:
-    """None if it is no date, or could mean two. Without a zone in the text, there is none in the result."""
+    """Return the date, or None if it is none or could mean two. It has a zone only if the text has."""
     text = (text or "").strip("\x00\ufeff \t\r\n")
     # Distiller 3 wrote the year 2001 as 19101.
     text = re.sub(r"^(?:D:)?191(\d\d)(?=\d{10}(?!\d))", r"20\1", text)

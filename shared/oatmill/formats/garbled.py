@@ -86,13 +86,13 @@ def looks_garbled(text: str) -> bool:
 
 
 def is_in_other_script(text: str) -> bool:
-    """Whether its words in plain Latin letters are mere names and commands, within Japanese or the like."""
+    """Tell whether its words in plain Latin letters are mere names and commands, within Japanese or the like."""
     letters = list(filter(str.isalpha, text))
     return sum(letter >= _FIRST_BEYOND_LATIN for letter in letters) > MIN_OTHER_SCRIPT_SHARE * len(letters)
 
 
 def reads_as_words(tokens: Iterable[str]) -> bool:
-    """Whether most of these tokens are plausible words or figures."""
+    """Tell whether most of these tokens are plausible words or figures."""
     bare = [token.encode("ascii", "replace").strip(b".,:;()[]\"'?") for token in tokens]
     plausible = [token for token in bare if re.fullmatch(rb"[-\d.,/%$]+|[A-Za-z?][a-z?'-]*|[A-Z]+", token)]
     letters = _letters(plausible)
@@ -100,7 +100,7 @@ def reads_as_words(tokens: Iterable[str]) -> bool:
 
 
 def _sample(text: str) -> str:
-    """Some of the start, the middle and the end."""
+    """Return some of the start, the middle and the end."""
     if len(text) <= SAMPLE_CHARS:
         return text
     third, middle = SAMPLE_CHARS // 3, len(text) // 2

@@ -21,7 +21,10 @@ _OTHER_KINDS = {
 
 
 def sniff(path: Path) -> Literal["pdf", "docx"]:
-    """The reader for a file. Zip and OLE containers go to the DOCX reader, which names what they hold."""
+    """Return the reader for a file.
+
+    Zip and OLE containers go to the DOCX reader, which names what they hold.
+    """
     try:
         with path.open("rb") as file:
             head = file.read(HEAD_BYTES)

@@ -1,4 +1,4 @@
-"""From words with boxes to elements in reading order: pure functions.
+"""Layout turns words with boxes into elements in reading order. It reads no file and keeps no state.
 
-`arrange` does all that one page can tell. `finish` does what needs the whole document.
+`arrange` does all that one page can tell. `document` does what needs the whole document.
 """

@@ -1,29 +1,29 @@
-"""One page's words to its elements."""
+"""Lay out one page: from its words to its elements, in reading order."""
 
 from msgspec import Struct
 
 from oatmill.geometry import transform
-from oatmill.layout.columns import into_flows
-from oatmill.layout.drafts import to_blocks, to_elements
-from oatmill.layout.figures import split_off_figures
-from oatmill.layout.fragments import Fragment, words_to_fragments
-from oatmill.layout.gutters import DrawingOrder
-from oatmill.layout.headings import mark_headings
-from oatmill.layout.line_numbers import split_off_line_numbers
-from oatmill.layout.margins import split_off_running
-from oatmill.layout.markers import attach_markers, mark_drawn_bullets
-from oatmill.layout.paragraphs import flows_to_passages
-from oatmill.layout.passage import MIN_BODY_LETTERS, Item, Passage, body_style
-from oatmill.layout.roles import (
+from oatmill.layout.blocks.headings import mark_headings
+from oatmill.layout.blocks.paragraphs import flows_to_passages
+from oatmill.layout.blocks.roles import (
     mark_continuations,
     move_asides_after,
     move_footnotes_last,
     nest_list_items,
     without_bare_figures,
 )
+from oatmill.layout.blocks.to_elements import to_blocks, to_elements
+from oatmill.layout.order.columns import into_flows
+from oatmill.layout.order.gutters import DrawingOrder
+from oatmill.layout.passage import MIN_BODY_LETTERS, FlowItem, Passage, body_style
+from oatmill.layout.regions.figures import split_off_figures
+from oatmill.layout.regions.line_numbers import split_off_line_numbers
+from oatmill.layout.regions.margins import split_off_running
+from oatmill.layout.regions.rotated import rotated_kind, upright_sheets
+from oatmill.layout.regions.watermarks import split_off_watermarks
 from oatmill.layout.tables import split_off_tables
-from oatmill.layout.turned import levelled_sheets, turned_kind
-from oatmill.layout.watermarks import split_off_watermarks
+from oatmill.layout.text.fragments import Fragment, words_to_fragments
+from oatmill.layout.text.markers import attach_markers, mark_drawn_bullets
 from oatmill.model import FURNITURE, Block, Element, Sheet, Style, Word
 
 
@@ -41,7 +41,7 @@ def arrange(sheet: Sheet, multicolumn: bool, unit: str | None) -> Arrangement:
 
 
 def page_to_passages(sheet: Sheet, multicolumn: bool) -> tuple[list[Passage], bool]:
-    """All of a page in reading order, and whether it has columns."""
+    """Return all of a page in reading order, and whether it has columns."""
     turned = [word for word in sheet.words if word.style.angle]
     upright = [word for word in sheet.words if not word.style.angle] if turned else sheet.words
     watermarks, fragments = split_off_watermarks(words_to_fragments(upright))
@@ -52,12 +52,12 @@ def page_to_passages(sheet: Sheet, multicolumn: bool) -> tuple[list[Passage], bo
     figures, prose = split_off_figures(prose, sheet, body, [table.rect for table in insets])
     prose = attach_markers(prose)
     mark_drawn_bullets(prose, sheet)
-    asides = _turned_passages(sheet, turned, prose, body) if turned else []
+    asides = _rotated_passages(sheet, turned, prose, body) if turned else []
     asides += [
         Passage("picture", [], *p.rect, is_inset=True, picture=p) for p in sheet.pictures if p.text.strip()
     ]
 
-    items: list[Item] = [*prose, *insets, *figures, *(p for p in asides if p.kind not in FURNITURE)]
+    items: list[FlowItem] = [*prose, *insets, *figures, *(p for p in asides if p.kind not in FURNITURE)]
     flows, has_columns = into_flows(items, DrawingOrder(upright), body.size)
     text = _label(flows_to_passages(flows if multicolumn else [items]), body, sheet)
     stamps = [*watermarks, *(aside for aside in asides if aside.kind in FURNITURE)]
@@ -65,7 +65,7 @@ def page_to_passages(sheet: Sheet, multicolumn: bool) -> tuple[list[Passage], bo
 
 
 def _label(passages: list[Passage], body: Style, sheet: Sheet) -> list[Passage]:
-    passages = mark_headings(move_footnotes_last(passages, body, sheet), body, sheet.rules)
+    passages = mark_headings(move_footnotes_last(passages, body, sheet), body, sheet.rulings)
     passages = without_bare_figures(passages)
     move_asides_after(passages)
     nest_list_items(passages)
@@ -78,17 +78,17 @@ def _split_off_tables(fragments: list[Fragment], sheet: Sheet) -> tuple[list[Pas
     return [Passage("table", [], *table.rect, is_inset=True, table=table) for table in tables], prose
 
 
-def _turned_passages(sheet: Sheet, words: list[Word], prose: list[Fragment], body: Style) -> list[Passage]:
+def _rotated_passages(sheet: Sheet, words: list[Word], prose: list[Fragment], body: Style) -> list[Passage]:
     """Laid out on a sheet of their own, and then placed on this one as insets."""
     text = (min((f.left for f in prose), default=0.0), max((f.right for f in prose), default=sheet.width))
     passages = []
-    for level, back, angle in levelled_sheets(sheet, words):
+    for level, back, angle in upright_sheets(sheet, words):
         fragments = words_to_fragments(level.words)
-        tables, fragments = _split_off_tables(fragments, level) if level.rules else ([], fragments)
+        tables, fragments = _split_off_tables(fragments, level) if level.rulings else ([], fragments)
         flows, _ = into_flows([*fragments, *tables], DrawingOrder(level.words), body.size)
         for passage in flows_to_passages(flows):
             passage.left, passage.top, passage.right, passage.bottom = transform(passage.rect, back)
             passage.is_inset, passage.to_per_mille = True, level.to_per_mille
-            passage.kind = turned_kind(passage, angle, sheet, body, text)
+            passage.kind = rotated_kind(passage, angle, sheet, body, text)
             passages.append(passage)
     return passages

@@ -1,4 +1,4 @@
-"""What layout works on between fragments and elements."""
+"""A passage is what layout works on between fragments and elements."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from oatmill.geometry import Matrix, Rect
-from oatmill.layout.fragments import Fragment
 from oatmill.layout.tables import Table
+from oatmill.layout.text.fragments import Fragment
 from oatmill.model import Area, Kind, Style
 
 # Footnotes or a table may outweigh the body, so the largest size with this much of the text is the body's.
@@ -50,7 +50,7 @@ class Passage(Struct, gc=False, eq=False):
 
     @property
     def size(self) -> float:
-        """Of its type. Small capitals are measured by the full ones among them."""
+        """Return the size of its type. Small capitals are measured by the full ones among them."""
         line = self.lines[-1]
         return max([word.style.size for word in line.words]) if line.text.isupper() else line.size
 
@@ -60,7 +60,7 @@ class Passage(Struct, gc=False, eq=False):
         return lines[0].text if len(lines) == 1 else " ".join([line.text for line in lines])
 
 
-Item = Fragment | Passage
+FlowItem = Fragment | Passage
 
 
 def passage_of(lines: list[Fragment], kind: Kind = "paragraph") -> Passage:
@@ -73,7 +73,7 @@ def passage_of(lines: list[Fragment], kind: Kind = "paragraph") -> Passage:
 
 
 def body_style(fragments: Sequence[Fragment]) -> Style:
-    """How the running text is set."""
+    """Return the style in which the running text is set."""
     by_style: defaultdict[Style, float] = defaultdict(float)
     for fragment in fragments:
         letters = len(fragment.text)

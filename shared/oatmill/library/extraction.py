@@ -9,8 +9,8 @@ from os import PathLike
 from typing import Any, TypeVar, cast, overload
 
 from oatmill.engine.assembly import Assembly
-from oatmill.engine.crew import Crew
 from oatmill.engine.document import open_document
+from oatmill.engine.workers.pool import WorkerPool
 from oatmill.errors import InvalidOption, OatmillError
 from oatmill.library.result import Result
 from oatmill.library.sources import Given, Source, expand, one_source
@@ -41,7 +41,7 @@ def extract(
     `jobs` is the number of processes that share the pages. Safe to call from several threads.
     """
     found, wanted = one_source(source), parse_exports(exports)
-    return Result(found.uri, read_source(found, parse_options(options), wanted, _crew(jobs)), wanted)
+    return Result(found.uri, read_source(found, parse_options(options), wanted, _pool(jobs)), wanted)
 
 
 @overload
@@ -77,18 +77,18 @@ def extract_many(
     A document that fails yields a `Failure`, or is handed to `on_error`, and the rest go on.
     With `select`, what it makes of each result is yielded in the result's place.
     """
-    parsed, wanted, crew = parse_options(options), parse_exports(exports), _crew(jobs)
+    parsed, wanted, pool = parse_options(options), parse_exports(exports), _pool(jobs)
     is_one = isinstance(sources, str | bytes | bytearray | memoryview | PathLike) or hasattr(sources, "read")
     found = expand(cast(Iterable[Given], [sources] if is_one else sources), recursive)
 
     def read(source: Source) -> Result | Failure:
         try:
-            return Result(source.uri, read_source(source, parsed, wanted, crew), wanted)
+            return Result(source.uri, read_source(source, parsed, wanted, pool), wanted)
         except OatmillError as error:
             return Failure(source.uri, error.code, error.message, error.remedy)
 
     def outcomes() -> Iterator[Any]:
-        with closing(each_source(found, read, crew)) as ended:
+        with closing(each_source(found, read, pool)) as ended:
             for outcome in ended:
                 if isinstance(outcome, Result):
                     yield select(outcome) if select else outcome
@@ -100,10 +100,10 @@ def extract_many(
     return outcomes()
 
 
-def read_source(source: Source, options: Options, exports: Collection[str], crew: Crew) -> Assembly:
+def read_source(source: Source, options: Options, exports: Collection[str], pool: WorkerPool) -> Assembly:
     with (
         source.fetch() as path,
-        open_document(path, options, exports, crew=crew, with_metadata=False) as document,
+        open_document(path, options, exports, pool=pool, with_metadata=False) as document,
     ):
         try:
             document.read(document.read_native())
@@ -113,28 +113,28 @@ def read_source(source: Source, options: Options, exports: Collection[str], crew
     return Assembly(document.info, document.pages, options)
 
 
-def each_source(sources: Iterable[Source], work: Callable[[Source], T], crew: Crew) -> Generator[T]:
-    """`map`, with as many sources under way as keep the crew busy, and few results waiting."""
-    if crew.size == 1:
+def each_source(sources: Iterable[Source], work: Callable[[Source], T], pool: WorkerPool) -> Generator[T]:
+    """`map`, with as many sources under way as keep the pool busy, and few results waiting."""
+    if pool.size == 1:
         yield from map(work, sources)
         return
     waiting = deque[Future[T]]()
     # One thread more than workers, since a thread also spends time on assembling.
-    with ThreadPoolExecutor(crew.size + 1) as threads:
+    with ThreadPoolExecutor(pool.size + 1) as threads:
         try:
             for source in sources:
                 waiting.append(threads.submit(work, source))
-                if len(waiting) > 4 * crew.size:
+                if len(waiting) > 4 * pool.size:
                     yield waiting.popleft().result()
             while waiting:
                 yield waiting.popleft().result()
         except BaseException:
-            crew.cancel()
+            pool.cancel()
             threads.shutdown(cancel_futures=True)
             raise
 
 
-def _crew(jobs: int) -> Crew:
+def _pool(jobs: int) -> WorkerPool:
     if not isinstance(jobs, int) or jobs < 1:
         raise InvalidOption(f"Bad value {jobs!r} for 'jobs'.", "Give a whole number of 1 or more.")
-    return Crew(jobs)
+    return WorkerPool(jobs)

@@ -12,12 +12,12 @@ _TAG_CHARS = 8
 
 
 def safe_name(name: str) -> str:
-    """One step of a path, which stays inside its folder whatever a key or address holds."""
+    """Return one step of a path, which stays inside its folder whatever a key or address holds."""
     return "document" if name in ("", ".", "..") else name.replace("\0", "_")
 
 
 def unique_names(named: Sequence[tuple[str, str]]) -> list[str]:
-    """For each (name, uri), the name, tagged with a hash of the uri if it is taken or too long.
+    """For each (name, uri), return the name, tagged with a hash of the uri if it is taken or too long.
 
     All who share a name get a tag, so the result does not depend on the order of the sources.
     """

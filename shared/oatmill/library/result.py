@@ -62,7 +62,7 @@ class Result:
 
     @cached_property
     def pages(self) -> list[Page]:
-        """The pages that the options chose."""
+        """Return the pages that the options chose."""
         self._require("text")
         reports = self._assembly.metadata.page_reports
         found = ((section, reports[section.page_number - 1]) for section in self._assembly.sections())
@@ -72,7 +72,7 @@ class Result:
         ]
 
     def records(self) -> list[dict[str, Any]]:
-        """The OATS record; several if it has more than `max_blocks` blocks."""
+        """Return the OATS record; several if it has more than `max_blocks` blocks."""
         return [msgspec.json.decode(data) for data in self.export("oats").values()]
 
     def text(self) -> str:
@@ -82,7 +82,7 @@ class Result:
         return self._write("markdown")
 
     def document(self) -> Document:
-        """The structure, as the `document` export holds it."""
+        """Return the structure, as the `document` export holds it."""
         self._require("document")
         info = self._assembly.info
         return Document(info.sha256, info.page_count, list(without_blanks(self._assembly.sections())))
@@ -96,11 +96,11 @@ class Result:
         return list(make_chunks(self._assembly.sections(), self._assembly.info.sha256, chosen))
 
     def to(self, selector: Callable[["Result"], T]) -> T:
-        """The caller's own row for this document."""
+        """Return the caller's own row for this document."""
         return selector(self)
 
     def to_dict(self) -> dict[str, Any]:
-        """A row of plain values, fit for JSON or a data frame."""
+        """Return a row of plain values, fit for JSON or a data frame."""
         is_url = self.source.lower().startswith(("http://", "https://"))
         return {
             "source": self.source,
@@ -112,7 +112,7 @@ class Result:
         }
 
     def export(self, name: str) -> dict[str, bytes]:
-        """The files that the command line writes for an export, by suffix."""
+        """Return the files that the command line writes for an export, by suffix."""
         self._require(name)
         return {suffix: b"".join(pieces) for suffix, pieces in self._assembly.files(name)}
 

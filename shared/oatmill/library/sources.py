@@ -16,7 +16,7 @@ from oatmill.library.copies import copied, fill, scratch_file
 from oatmill.library.names import safe_name, unique_names
 
 if TYPE_CHECKING:
-    from oatmill.cloud.foreign import ForeignBucket
+    from oatmill.cloud.storage.foreign import ForeignBucket
 
 Given = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
 
@@ -32,7 +32,7 @@ class Source:
 
 
 def find_sources(given: Iterable[str], recursive: bool = False) -> list[Source]:
-    """A source for each document, once however often it is given, and no two with one name."""
+    """Return a source for each document, once however often it is given, and no two with one name."""
     found = {source.uri: source for source in expand(given, recursive)}.values()
     names = unique_names([(source.name, source.uri) for source in found])
     return [replace(source, name=name) for source, name in zip(found, names, strict=True)]
@@ -118,7 +118,7 @@ def _in_bucket(address: str, recursive: bool) -> Iterator[Source]:
 
 def _bucket(name: str) -> "ForeignBucket":
     try:
-        from oatmill.cloud.foreign import ForeignBucket
+        from oatmill.cloud.storage.foreign import ForeignBucket
     except ImportError:
         raise SourceMissing("Reading from S3 needs boto3.", 'Install it with: pip install ".[aws]"') from None
     return ForeignBucket(name)

@@ -31,7 +31,7 @@ _SIGNING = re.compile(
 
 
 def public_address(url: str) -> str:
-    """Without user, password, signature or fragment."""
+    """Return an address without its user, password, signature or fragment."""
     scheme, _, rest = url.partition("#")[0].partition("://")
     place, _, query = rest.partition("?")
     host, slash, path = place.partition("/")
@@ -96,7 +96,7 @@ def _request(url: str) -> urllib.request.Request:
 
 
 def _opener() -> urllib.request.OpenerDirector:
-    """One that speaks HTTP alone, wherever a redirect points."""
+    """Return an opener that speaks HTTP alone, wherever a redirect points."""
     opener, request = urllib.request.OpenerDirector(), urllib.request
     for handler in (
         request.ProxyHandler,

@@ -15,7 +15,7 @@ import boto3
 from botocore.exceptions import ClientError
 from samtranslator.yaml_helper import yaml_parse
 
-from oatmill.cloud.client import StackError
+from oatmill.cloud.admin.client import StackError
 
 STACK_NAME = "oatmill"
 CODE_BUCKET = "oatmill-code"

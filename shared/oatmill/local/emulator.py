@@ -16,7 +16,7 @@ import boto3
 import botocore.session
 from botocore.config import Config
 
-from oatmill.cloud.client import StackError
+from oatmill.cloud.admin.client import StackError
 
 HOST = "127.0.0.1"
 REGION = "us-east-1"
@@ -28,7 +28,7 @@ _INHERITED = ("PATH", "HOME", "LANG", "LC_", "PYTHONPATH", "LD_LIBRARY_PATH", "D
 
 
 def session_for(endpoint: str) -> boto3.Session:
-    """A session that talks only to the emulator, whatever profile, endpoint or proxy the user has set."""
+    """Return a session that talks only to the emulator, whatever profile, endpoint or proxy the user has set."""
     core = botocore.session.Session(
         session_vars={
             "profile": (None, None, None, None),

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote, urlsplit
 
-from oatmill.cloud.client import StackError
+from oatmill.cloud.admin.client import StackError
 from oatmill.local.emulator import HOST
 
 # These describe one connection, or are written afresh for the next.

@@ -13,11 +13,11 @@ from typing import IO
 
 import boto3
 
-from oatmill.cloud import claims
-from oatmill.cloud.client import StackClient, StackError
+from oatmill.cloud.admin.client import StackClient, StackError
+from oatmill.cloud.admin.operations import Operations
 from oatmill.cloud.messages import SweepRequest
-from oatmill.cloud.operations import Operations
-from oatmill.cloud.table import Table
+from oatmill.cloud.steps import claims
+from oatmill.cloud.storage.table import StateTable
 from oatmill.local.deploy import STACK_NAME, deploy
 from oatmill.local.emulator import HOST, emulator, free_port, session_for
 
@@ -35,7 +35,7 @@ class LocalStack:
 
     @property
     def gateway(self) -> str:
-        """The address of the API's stage."""
+        """Return the address of the API's stage."""
         return f"{self.endpoint}/_aws/execute-api/{self.client.outputs['ApiId']}/$default"
 
     def set_token(self, token: str) -> None:
@@ -85,7 +85,7 @@ def passing_stack(parameters: Mapping[str, str] | None = None) -> Iterator[Local
 
 @contextmanager
 def any_stack() -> Iterator[StackClient]:
-    """The kept stack if it is running, or else a passing one."""
+    """Return the kept stack if it is running, or else a passing one."""
     if endpoint := running_endpoint(state_folder()):
         yield StackClient(session_for(endpoint), STACK_NAME)
     else:
@@ -117,7 +117,7 @@ def _running(folder: Path, port: int, keep: bool, parameters: Mapping[str, str])
 
 def _resume(stack: LocalStack) -> None:
     """Executions do not survive a restart, so their documents are queued again at once."""
-    table = Table(stack.session.resource("dynamodb").Table(stack.client.outputs["Table"]))
+    table = StateTable(stack.session.resource("dynamodb").Table(stack.client.outputs["Table"]))
     if claimed := list(table.claimed(lease_before=sys.maxsize)):
         for id in claimed:
             table.change_document(id, claims.expire)

@@ -6,8 +6,17 @@ the engine keeps of a page, and `metadata` is what it says of the whole document
 
 from oatmill.model.elements import FURNITURE, Cell, Element, Kind, Line, Link, Section
 from oatmill.model.metadata import DocumentInfo, Metadata, OutlineEntry, Properties
-from oatmill.model.page import Block, Input, Method, Page, PageReport, PageTask, Part, Settings
-from oatmill.model.sheet import Area, Reading, Sheet, Style, Word
+from oatmill.model.page import (
+    Block,
+    Method,
+    PackedPage,
+    PageReport,
+    PageSummary,
+    PageTask,
+    ReadSettings,
+    SourceFile,
+)
+from oatmill.model.sheet import Area, OcrResult, Sheet, Style, Word
 
 __all__ = [
     "FURNITURE",
@@ -16,22 +25,22 @@ __all__ = [
     "Cell",
     "DocumentInfo",
     "Element",
-    "Input",
     "Kind",
     "Line",
     "Link",
     "Metadata",
     "Method",
+    "OcrResult",
     "OutlineEntry",
-    "Page",
+    "PackedPage",
     "PageReport",
+    "PageSummary",
     "PageTask",
-    "Part",
     "Properties",
-    "Reading",
+    "ReadSettings",
     "Section",
-    "Settings",
     "Sheet",
+    "SourceFile",
     "Style",
     "Word",
 ]

@@ -12,7 +12,7 @@ Method = Literal["native", "ocr", "blank", "skipped", "unread"]
 Block = tuple[str, Box | None, float | None]
 
 
-class Settings(Struct, frozen=True):
+class ReadSettings(Struct, frozen=True):
     """The options that bear on reading a page, and the work that the exports need of it."""
 
     use_ocr: bool = True
@@ -51,7 +51,7 @@ class PageReport(Struct, gc=False):
     confidence: float | None = None
 
 
-class Page(Struct, gc=False):
+class PageSummary(Struct, gc=False):
     """All of a page but its content: small enough to keep for every page of a document."""
 
     report: PageReport
@@ -67,16 +67,16 @@ class Page(Struct, gc=False):
     tesseract: str = ""  # its version, if it was used
 
 
-class Part(Struct, array_like=True):
+class PackedPage(Struct, array_like=True):
     """A page and its content, which stays encoded until an export needs it."""
 
-    page: Page
+    page: PageSummary
     record: bytes = b""  # its blocks, a line of JSON each
     elements: bytes = b""  # list[Element], as MessagePack
     image: bytes = b""  # JPEG
 
 
-class Input(Struct):
+class SourceFile(Struct):
     """A file as a worker opens it."""
 
     kind: Literal["pdf", "docx"]

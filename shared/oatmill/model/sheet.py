@@ -58,19 +58,19 @@ class Sheet(Struct):
     words: list[Word] = []  # in the order they were drawn or recognised
     pictures: list[Area] = []
     links: list[Area] = []
-    rules: list[Rect] = []  # level and upright lines, the sides of outlined boxes among them
+    rulings: list[Rect] = []  # level and upright lines, the sides of outlined boxes among them
     shades: list[tuple[Rect, int]] = []  # filled boxes that are not white, with their colour as 0xRRGGBB
     curves: list[Rect] = []  # the bounds of shapes with curved or slanting sides
     dots: list[Rect] = []  # the bounds of shapes that are small both ways, as a drawn bullet is
 
 
-class Reading(Struct):
+class OcrResult(Struct):
     """What OCR found, in points on the straightened picture."""
 
     width: float
     height: float
     to_picture: Matrix  # back to points on the picture as it was given
     words: list[Word]
-    rules: list[Rect]
+    rulings: list[Rect]
     text: str  # in Tesseract's own order, so that it does not change with our layout
     confidence: float

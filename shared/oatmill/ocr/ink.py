@@ -12,7 +12,7 @@ LINE_OF_PRINT_POINTS = 1500
 # Ink differs from the paper around it by at least this many of the 255 greys.
 MIN_CONTRAST = 24
 _CELL = 8
-# Small print fills this much of a cell with ink; a rule fills less, or shows in one direction only.
+# Small print fills this much of a cell with ink; a ruling fills less, or shows in one direction only.
 MIN_EDGE_SHARE = 0.12
 # The smallest letter fills this much of some cell; a speck of dust does not.
 MIN_LETTER_SHARE = 0.1
@@ -29,13 +29,13 @@ def ink(grey: Image.Image) -> Image.Image:
 
 
 def is_blank(grey: Image.Image) -> bool:
-    """Whether there is nothing but paper and specks."""
+    """Tell whether there is nothing but paper and specks."""
     cells = ink(grey.reduce(2)).reduce(_CELL)
     return not any(cells.histogram()[round(255 * MIN_LETTER_SHARE) :])
 
 
 def paper(grey: Image.Image) -> int:
-    """The middle grey, since most of a page is paper."""
+    """Return the middle grey, since most of a page is paper."""
     return int(ImageStat.Stat(grey).median[0])
 
 
@@ -53,7 +53,7 @@ def whiten(grey: Image.Image) -> Image.Image:
 
 
 def print_area(preview: Image.Image, width_points: float, known: Iterable[Rect]) -> float:
-    """The square points that look like print on paper, outside the `known` rectangles."""
+    """Return the square points that look like print on paper, outside the `known` rectangles."""
     scale = preview.width / width_points
     across, down = (_edge_share(preview, *step) for step in ((1, 0), (0, 1)))
     tint = paper(preview)

@@ -6,7 +6,7 @@ from statistics import median
 from PIL import Image, ImageOps
 
 from oatmill.geometry import IDENTITY, Matrix, compose, invert, quarter_turns, rotation, scaling, transform
-from oatmill.model import Reading, Style, Word
+from oatmill.model import OcrResult, Style, Word
 from oatmill.model.sheet import ASCENT_EM, DESCENT_EM
 from oatmill.ocr import tesseract
 from oatmill.ocr.ink import ink, is_blank, paper, whiten
@@ -29,7 +29,7 @@ SIZE_TOLERANCE = 0.17
 _TURNS = (None, Image.Transpose.ROTATE_270, Image.Transpose.ROTATE_180, Image.Transpose.ROTATE_90)
 
 
-def recognize(grey: Image.Image, dpi: float, languages: str, deadline: float) -> Reading:
+def recognize(grey: Image.Image, dpi: float, languages: str, deadline: float) -> OcrResult:
     tesseract.require(languages)
     grey = whiten(grey)
     is_sideways, skew = find_lines(grey)
@@ -50,19 +50,19 @@ def recognize(grey: Image.Image, dpi: float, languages: str, deadline: float) ->
     to_upright = compose(to_level, quarter_turns(turns, *level.size))
     unit = 72 / dpi
     to_points = scaling(unit, unit)
-    return Reading(
+    return OcrResult(
         width * unit,
         height * unit,
         compose(compose(invert(to_points), invert(to_upright)), to_points),
         _words(output.lines, unit),
-        [transform(rule, to_points) for rule in output.rules],
+        [transform(ruling, to_points) for ruling in output.rulings],
         _text(output.lines),
         output.confidence,
     )
 
 
-def read_picture(grey: Image.Image, dpi: float, languages: str, deadline: float) -> Reading | None:
-    """None for a picture without text: in a photograph Tesseract finds a few doubtful letters."""
+def read_picture(grey: Image.Image, dpi: float, languages: str, deadline: float) -> OcrResult | None:
+    """Return None for a picture without text: in a photograph Tesseract finds a few doubtful letters."""
     if is_blank(grey):
         return None
     reading = recognize(ImageOps.expand(grey, round(dpi / 10), paper(grey)), dpi, languages, deadline)
@@ -86,7 +86,7 @@ def _turn(grey: Image.Image, turns: int) -> Image.Image:
 def _best_turn(
     grey: Image.Image, choices: tuple[int, ...], languages: str, dpi: float, deadline: float
 ) -> tuple[float, int]:
-    """The confidence and quarter turns at which a small piece of the picture reads best."""
+    """Return the confidence and quarter turns at which a small piece of the picture reads best."""
     best = (0.0, choices[0])
     for turns in choices:
         piece = _densest_piece(_turn(grey, turns), dpi)

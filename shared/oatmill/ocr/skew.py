@@ -15,7 +15,7 @@ MIN_SIDEWAYS_RATIO = 1.3
 
 
 def find_lines(grey: Image.Image) -> tuple[bool, float]:
-    """Whether the lines run up and down, and by how many degrees clockwise they are off."""
+    """Tell whether the lines run up and down, and by how many degrees clockwise they are off."""
     small = ink(grey.reduce(max(round(max(grey.size) / WORKING_SIDE_PIXELS), 1)))
     # The edge of the paper, or of the scanner's lid, need not be parallel to the print.
     x, y = small.width // 25, small.height // 25

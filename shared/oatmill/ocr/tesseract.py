@@ -30,11 +30,11 @@ class TextLine(Struct):
 
 class Output(Struct):
     lines: list[TextLine]
-    rules: list[Rect]
+    rulings: list[Rect]
 
     @property
     def confidence(self) -> float:
-        """The mean over all letters, so that specks read as marks count for little."""
+        """Return the mean over all letters, so that specks read as marks count for little."""
         words = [(len(text), confidence) for line in self.lines for text, _, confidence in line.words]
         return sum(size * confidence for size, confidence in words) / (sum(size for size, _ in words) or 1)
 
@@ -105,7 +105,7 @@ def _parse(hocr: bytes) -> Output:
     root = etree.fromstring(hocr, etree.XMLParser(resolve_entities=False, no_network=True))
     for node in root.iter(etree.Element):
         if node.get("class") == "ocr_separator":
-            output.rules.append(_rect(_facts(node)))
+            output.rulings.append(_rect(_facts(node)))
         elif node.get("class") in _LINE_CLASSES and (words := _words(node)):
             facts = _facts(node)
             left, top, right, bottom = _rect(facts)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from oatmill.formats.pdf.file import PdfFile
 from oatmill.formats.pdf.sheet import read_sheet
-from oatmill.layout.fragments import words_to_fragments
 from oatmill.layout.tables import split_off_tables
+from oatmill.layout.text.fragments import words_to_fragments
 from tests.pdfs import content_pdf, show
 
 PAGE_HEIGHT = 792

@@ -17,19 +17,19 @@ def word(text, x, y, size=10, bold=False):
     return Word(text, x, y, x + size * len(text) / 2, y + size, Style(size, bold))
 
 
-def sheet_with(words, rules=(), shades=()):
-    return Sheet(1, 612, 792, IDENTITY, words, rules=list(rules), shades=list(shades))
+def sheet_with(words, rulings=(), shades=()):
+    return Sheet(1, 612, 792, IDENTITY, words, rulings=list(rulings), shades=list(shades))
 
 
 def untidy_sheet(seed):
-    """Words and rules near the lines of a grid, with some of each missing or astray."""
+    """Words and rulings near the lines of a grid, with some of each missing or astray."""
     rng = random.Random(seed)
     xs, ys = (
         range(40, 560, rng.choice([45, 80, 130])),
         range(60, rng.randint(90, 400), rng.choice([6, 12, 25])),
     )
     fill, stray, ruled = rng.random(), rng.choice([0, 0, 3, 20]), rng.choice([0, 0.2, 0.8, 1])
-    words, rules, shades = [], [], []
+    words, rulings, shades = [], [], []
     for x, y in product(xs, ys):
         left = x + 2 + rng.uniform(0, stray)
         for text in rng.choices(TEXTS, k=rng.choice([1, 1, 1, 2, 6])) if rng.random() < fill else ():
@@ -38,12 +38,12 @@ def untidy_sheet(seed):
             )
             left = words[-1].right + rng.choice([3, 6])
         if rng.random() < ruled:
-            rules.append((x, y, x + xs.step, y + 0.5))
+            rulings.append((x, y, x + xs.step, y + 0.5))
         if rng.random() < ruled and seed % 2:
-            rules.append((x, y, x + 0.5, y + ys.step))
+            rulings.append((x, y, x + 0.5, y + ys.step))
         if rng.random() < ruled / 10:
             shades.append(((x, y, x + xs.step, y + ys.step), 0xCCCCCC))
-    return sheet_with(words, rules, shades)
+    return sheet_with(words, rulings, shades)
 
 
 def test_each_word_is_kept_once_and_cells_tile_their_grid():
@@ -81,33 +81,33 @@ def wide_table(count):
 
 
 def graph_paper(count):
-    rules = [
-        rule
+    rulings = [
+        ruling
         for at in range(count)
-        for rule in ((0, 9 * at, 9 * count, 9 * at), (9 * at, 0, 9 * at, 9 * count))
+        for ruling in ((0, 9 * at, 9 * count, 9 * at), (9 * at, 0, 9 * at, 9 * count))
     ]
     return sheet_with(
-        [word("Oats", 27 * at, 12 * at + row) for at in range(count // 3) for row in (0, 30)], rules
+        [word("Oats", 27 * at, 12 * at + row) for at in range(count // 3) for row in (0, 30)], rulings
     )
 
 
-def nested_rules(count):
-    rules = [
+def nested_rulings(count):
+    rulings = [
         (11 * at, y, 22 * count + 200 - 11 * at, y)
         for at in range(count)
         for y in (-3 * at, 12 * count + 3 * at)
     ]
     return sheet_with(
-        [word("Oats", 11 * count + x, 12 * row) for row in range(count) for x in (0, 90)], rules
+        [word("Oats", 11 * count + x, 12 * row) for row in range(count) for x in (0, 90)], rulings
     )
 
 
 def scatter(count):
-    """Between rules, so that all of it is searched for columns."""
+    """Between rulings, so that all of it is searched for columns."""
     rng = random.Random(1)
-    rules = [(-20, y, 20 * count + 20, y) for y in (-1, 11, 12 * count)]
+    rulings = [(-20, y, 20 * count + 20, y) for y in (-1, 11, 12 * count)]
     return sheet_with(
-        [word("12", rng.uniform(0, 20 * count), 12 * row) for row in range(count) for _ in range(3)], rules
+        [word("12", rng.uniform(0, 20 * count), 12 * row) for row in range(count) for _ in range(3)], rulings
     )
 
 
@@ -132,14 +132,14 @@ def steps_of(sheet):
 # Each starts at a size from which the page goes through the same searches.
 @pytest.mark.parametrize(
     ("make", "count"),
-    [(long_table, 200), (wide_table, 200), (graph_paper, 400), (nested_rules, 200), (scatter, 1600)],
+    [(long_table, 200), (wide_table, 200), (graph_paper, 400), (nested_rulings, 200), (scatter, 1600)],
 )
 def test_work_grows_in_step_with_the_page(make, count):
     assert steps_of(make(4 * count)) < 6 * steps_of(make(count))
 
 
-def test_rules_with_infinite_ends_are_ignored():
+def test_rulings_with_infinite_ends_are_ignored():
     sheet = long_table(5)
-    sheet.rules += [(0, 30, inf, 30), (50, -inf, 50, inf), (nan, 0, nan, 60)]
+    sheet.rulings += [(0, 30, inf, 30), (50, -inf, 50, inf), (nan, 0, nan, 60)]
     (table,), rest = split(sheet)
     assert (len(table.cells), rest) == (15, [])

@@ -3,12 +3,13 @@
 from contextlib import suppress
 from typing import Literal
 
-from oatmill.cloud import claims, uploads
-from oatmill.cloud.items import Document, Failure
 from oatmill.cloud.messages import Job, Notice
-from oatmill.cloud.receipts import refresh_receipt
-from oatmill.cloud.stack import Stack
+from oatmill.cloud.steps import claims
 from oatmill.cloud.steps.announce import announce
+from oatmill.cloud.storage import uploads
+from oatmill.cloud.storage.clients import Stack
+from oatmill.cloud.storage.items import DocumentItem, Failure
+from oatmill.cloud.storage.receipts import refresh_receipt
 from oatmill.cloud.telemetry import count_failure, logger
 from oatmill.errors import Internal, SourceMissing, Timeout
 
@@ -54,7 +55,7 @@ def end_attempt(job: Job, error: Failure, stack: Stack, retry: bool = True) -> N
         announce(document, stack)
 
 
-def abandon(notice: Notice, message_id: str, error: Failure, fate: Fate, stack: Stack) -> Document | None:
+def abandon(notice: Notice, message_id: str, error: Failure, fate: Fate, stack: Stack) -> DocumentItem | None:
     """End what waits for this message. Returns the document of its key, if it has one."""
     before = stack.table.upload(notice.key)
     id = notice.id or (before.id if before else None)

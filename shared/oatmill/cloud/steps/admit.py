@@ -7,18 +7,19 @@ from uuid import uuid4
 
 from botocore.exceptions import BotoCoreError, ClientError
 
-from oatmill.cloud import claims, uploads
-from oatmill.cloud.claims import LEASE_MARGIN_SECONDS, WORKFLOW_LEASE_SECONDS
-from oatmill.cloud.erase import discard_parts
-from oatmill.cloud.items import Claim, Document, Failure
+from oatmill.cloud.admin.erase import discard_parts
 from oatmill.cloud.messages import Delivery, Job, Notice
-from oatmill.cloud.receipts import refresh_receipt
 from oatmill.cloud.recipe import Recipe, recipe_for
-from oatmill.cloud.stack import Stack
+from oatmill.cloud.steps import claims
 from oatmill.cloud.steps.abandon import Fate, abandon
 from oatmill.cloud.steps.announce import announce
+from oatmill.cloud.steps.claims import LEASE_MARGIN_SECONDS, WORKFLOW_LEASE_SECONDS
 from oatmill.cloud.steps.split import split
-from oatmill.cloud.table import BeingErased
+from oatmill.cloud.storage import uploads
+from oatmill.cloud.storage.clients import Stack
+from oatmill.cloud.storage.items import Claim, DocumentItem, Failure
+from oatmill.cloud.storage.receipts import refresh_receipt
+from oatmill.cloud.storage.table import BeingErased
 from oatmill.cloud.telemetry import count_failure, logger
 from oatmill.errors import Internal, OatmillError, SourceMissing
 from oatmill.limits import check_size
@@ -65,7 +66,7 @@ def _admit_object(stored: uploads.Stored, notice: Notice, delivery: Delivery, st
     with TemporaryDirectory() as folder:
         path = Path(folder, "source")
         sha256, sha1hex = uploads.download(stored, path, stack)
-        fresh = Document(id=sha256 + recipe.variant, sha256=sha256, sha1hex=sha1hex)
+        fresh = DocumentItem(id=sha256 + recipe.variant, sha256=sha256, sha1hex=sha1hex)
         job = Job(id=fresh.id, token=uuid4().hex)
         logger.set_correlation_id(job.token)
         if notice.id is None:
@@ -86,8 +87,8 @@ def _admit_object(stored: uploads.Stored, notice: Notice, delivery: Delivery, st
 
 
 def _claim(
-    fresh: Document, job: Job, recipe: Recipe, notice: Notice, delivery: Delivery, stack: Stack
-) -> Document | None:
+    fresh: DocumentItem, job: Job, recipe: Recipe, notice: Notice, delivery: Delivery, stack: Stack
+) -> DocumentItem | None:
     claim = Claim(
         token=job.token,
         owner=delivery.message_id,
@@ -100,7 +101,7 @@ def _claim(
     now = int(time.time())
     lease_until = now + int(delivery.deadline - time.monotonic()) + LEASE_MARGIN_SECONDS
 
-    def edit(item: Document | None) -> Document | None:
+    def edit(item: DocumentItem | None) -> DocumentItem | None:
         if item is None and notice.id:
             return None  # erased while the notice waited
         return claims.take(item or fresh, claim, now, lease_until, again=bool(notice.again))
@@ -116,7 +117,7 @@ def _let_go(
     _carry_on(document, delivery, stack)
 
 
-def _read(path: Path, job: Job, recipe: Recipe, delivery: Delivery, stack: Stack) -> Document | None:
+def _read(path: Path, job: Job, recipe: Recipe, delivery: Delivery, stack: Stack) -> DocumentItem | None:
     try:
         batches = split(path, job, recipe, delivery.deadline, stack)
     except (BotoCoreError, ClientError):
@@ -136,7 +137,7 @@ def _read(path: Path, job: Job, recipe: Recipe, delivery: Delivery, stack: Stack
     )
 
 
-def _carry_on(document: Document | None, delivery: Delivery, stack: Stack) -> None:
+def _carry_on(document: DocumentItem | None, delivery: Delivery, stack: Stack) -> None:
     """Take the step that the item calls for, which an earlier delivery may have died before taking."""
     if document is None or (claim := document.claim) is None:
         return

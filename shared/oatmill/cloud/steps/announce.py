@@ -2,14 +2,14 @@
 
 import time
 
-from oatmill.cloud import claims
-from oatmill.cloud.items import Document
-from oatmill.cloud.receipts import refresh_receipt
-from oatmill.cloud.stack import Stack
+from oatmill.cloud.steps import claims
+from oatmill.cloud.storage.clients import Stack
+from oatmill.cloud.storage.items import DocumentItem
+from oatmill.cloud.storage.receipts import refresh_receipt
 from oatmill.cloud.telemetry import count_failure, logger, metrics
 
 
-def announce(document: Document, stack: Stack) -> None:
+def announce(document: DocumentItem, stack: Stack) -> None:
     """Write the receipts and send the event. The claim goes last, so an unfinished announcement shows."""
     claim = document.claim
     if claim is None or claim.stage != "ended":

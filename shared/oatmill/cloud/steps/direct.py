@@ -6,8 +6,8 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from oatmill.cloud.items import Failure
 from oatmill.cloud.messages import DirectBatch, DirectRequest, DirectResult
+from oatmill.cloud.storage.items import Failure
 from oatmill.engine.document import read_batch
 from oatmill.errors import OatmillError, Timeout
 from oatmill.model import PageTask

@@ -5,15 +5,15 @@ from contextlib import closing
 from tempfile import TemporaryFile
 from typing import Any
 
-from oatmill.cloud import claims
-from oatmill.cloud.erase import discard_exports, discard_parts
-from oatmill.cloud.items import Document, Failure
-from oatmill.cloud.keys import export_key
+from oatmill.cloud.admin.erase import discard_exports, discard_parts
 from oatmill.cloud.messages import MergeRequest
-from oatmill.cloud.parts import Parts
-from oatmill.cloud.stack import Stack
+from oatmill.cloud.steps import claims
 from oatmill.cloud.steps.announce import announce
-from oatmill.cloud.table import MAX_INDEX_KEY_BYTES
+from oatmill.cloud.storage.clients import Stack
+from oatmill.cloud.storage.items import DocumentItem, Failure
+from oatmill.cloud.storage.keys import export_key
+from oatmill.cloud.storage.parts import Parts
+from oatmill.cloud.storage.table import MAX_INDEX_KEY_BYTES
 from oatmill.engine.assembly import Assembly
 from oatmill.engine.store import PageStore
 from oatmill.errors import Internal, OatmillError, error_from
@@ -38,7 +38,7 @@ class _LessThanBefore(Internal):
     """Merging again would not help, though another attempt may."""
 
 
-def merge(request: MergeRequest, stack: Stack) -> Document | None:
+def merge(request: MergeRequest, stack: Stack) -> DocumentItem | None:
     """End the attempt, unless it has ended or been revoked. Returns the document as it then stands."""
     id, token = request.job.id, request.job.token
     document = stack.table.document(id)
@@ -63,9 +63,9 @@ def merge(request: MergeRequest, stack: Stack) -> Document | None:
 
 
 def _write_exports(
-    request: MergeRequest, document: Document, revision: str, stack: Stack
+    request: MergeRequest, document: DocumentItem, revision: str, stack: Stack
 ) -> tuple[dict[str, Any], bool]:
-    """The item's new fields, and whether another attempt might read more."""
+    """Return the item's new fields, and whether another attempt might read more."""
     if request.give_up:
         raise Internal("The document's pages were read, but merging them failed.")
     for result in request.results:

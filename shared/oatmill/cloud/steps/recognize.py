@@ -5,10 +5,10 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from oatmill.cloud.items import Failure
 from oatmill.cloud.messages import BatchRequest, BatchResult
-from oatmill.cloud.parts import Batch, Parts
-from oatmill.cloud.stack import Stack
+from oatmill.cloud.storage.clients import Stack
+from oatmill.cloud.storage.items import Failure
+from oatmill.cloud.storage.parts import Batch, Parts
 from oatmill.cloud.telemetry import logger
 from oatmill.engine.document import open_document, read_batch
 from oatmill.engine.store import PageStore

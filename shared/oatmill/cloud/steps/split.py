@@ -6,9 +6,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from oatmill.cloud.messages import Job
-from oatmill.cloud.parts import Batch, Parts, Plan
 from oatmill.cloud.recipe import Recipe
-from oatmill.cloud.stack import Stack
+from oatmill.cloud.storage.clients import Stack
+from oatmill.cloud.storage.parts import Batch, Parts, Plan
 from oatmill.engine.document import open_document
 from oatmill.errors import PasswordRequired
 from oatmill.model import PageTask

@@ -1,7 +1,7 @@
 """Chunks for search and retrieval, each with what it takes to cite it.
 
-`passages` turns elements into text, and the `packer` fills one `draft` after another with them, asking
-`cuts` where a passage may be divided and `tokens` how large it is. Only one chunk is in memory at a time.
+`segments` turns elements into text, and the `packer` fills one `draft` after another with them, asking
+`cuts` where a segment may be divided and `tokens` how large it is. Only one chunk is in memory at a time.
 """
 
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ import msgspec
 
 from oatmill.export.chunks.draft import Draft
 from oatmill.export.chunks.packer import Packer
-from oatmill.export.chunks.passages import read_passages
+from oatmill.export.chunks.segments import read_segments
 from oatmill.model import Section
 from oatmill.model.chunk import Chunk, LineBox
 from oatmill.options import Options
@@ -22,7 +22,7 @@ def make_chunks(sections: Iterable[Section], sha256: str, options: Options) -> I
 
 
 def write_chunks(chunks: Iterable[Chunk]) -> Iterator[bytes]:
-    """A line of JSON for each."""
+    """Yield a line of JSON for each."""
     for chunk in chunks:
         line = msgspec.json.encode(chunk)
         # JSON allows these raw, but str.splitlines and some readers of JSON Lines end a line at them.
@@ -34,25 +34,25 @@ def write_chunks(chunks: Iterable[Chunk]) -> Iterator[bytes]:
 
 def _drafts(sections: Iterable[Section], options: Options) -> Iterator[Draft]:
     packer = Packer(options)
-    for passages in read_passages(sections):
-        yield from packer.add(passages)
+    for segments in read_segments(sections):
+        yield from packer.add(segments)
     yield from packer.close()
 
 
 def _chunk(draft: Draft, sha256: str, index: int) -> Chunk:
-    new = [span.passage for span in draft.spans if not span.repeated]
-    subject = next((passage for passage in new if passage.role != "heading"), new[-1])
+    new = [span.segment for span in draft.spans if not span.repeated]
+    subject = next((segment for segment in new if segment.role != "heading"), new[-1])
     return Chunk(
         sha256=sha256,
         index=index,
         text=draft.text,
         token_count=draft.tokens,
         heading_path=list(subject.heading_path),
-        pages=sorted({span.passage.page_number for span in draft.spans}),
+        pages=sorted({span.segment.page_number for span in draft.spans}),
         boxes=[
-            LineBox(span.passage.page_number, *box)
+            LineBox(span.segment.page_number, *box)
             for span in draft.spans
-            for start, end, box in span.passage.places
+            for start, end, box in span.segment.places
             if start < span.end and end > span.start
         ],
     )

@@ -1,4 +1,4 @@
-"""Where to cut a passage: to fill a chunk, or to start the next one's overlap."""
+"""Where to cut a segment: to fill a chunk, or to start the next one's overlap."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -23,12 +23,15 @@ _VISIBLE = re.compile(r"\S")
 
 
 def head_that_fits(draft: Draft, span: Span, limit: int, at_sentence: bool) -> Span | None:
-    """The most whole words of a span that the draft has room for. An empty draft takes part of a word."""
-    text, start, room = span.passage.text, span.start, limit - draft.tokens
+    """Return the most whole words of a span that the draft has room for.
+
+    An empty draft takes part of a word.
+    """
+    text, start, room = span.segment.text, span.start, limit - draft.tokens
     reach = min(span.end, start + MAX_CHARS_PER_TOKEN * room)
 
     def overflows(end: int) -> bool:
-        return draft.tokens_with(Span(span.passage, start, start + len(text[start:end].rstrip()))) > limit
+        return draft.tokens_with(Span(span.segment, start, start + len(text[start:end].rstrip()))) > limit
 
     reach = min(reach, start + _chars_in(text[start:reach], room))
     window = min(reach + 1, span.end)
@@ -46,17 +49,17 @@ def head_that_fits(draft: Draft, span: Span, limit: int, at_sentence: bool) -> S
         )
         end = next((end for end in range(start + likely, start, -1) if not overflows(end)), start)
         end = start + len(text[start:end].rstrip())
-    return Span(span.passage, start, end) if end > start else None
+    return Span(span.segment, start, end) if end > start else None
 
 
 def rest_after(head: Span, span: Span) -> Span | None:
-    found = _VISIBLE.search(span.passage.text, head.end, span.end)
-    return Span(span.passage, found.start(), span.end) if found else None
+    found = _VISIBLE.search(span.segment.text, head.end, span.end)
+    return Span(span.segment, found.start(), span.end) if found else None
 
 
 def tail_within(span: Span, tokens: int) -> Span | None:
-    """The most whole words from the end of a span that make no more than `tokens`."""
-    text, end = span.passage.text, span.end
+    """Return the most whole words from the end of a span that make no more than `tokens`."""
+    text, end = span.segment.text, span.end
     reach = max(span.start, end - MAX_CHARS_PER_TOKEN * tokens)
     starts = [span.start] * (reach == span.start)
     starts += [found.start() for found in _WORD_START.finditer(text, reach + 1, end)]
@@ -66,7 +69,7 @@ def tail_within(span: Span, tokens: int) -> Span | None:
         ]
     likely = bisect_left(starts, True, key=lambda start: estimate_tokens(text[start:end]) <= tokens)
     fitting = (start for start in starts[likely:] if count_tokens(text[start:end]) <= tokens)
-    return next((Span(span.passage, start, end, repeated=True) for start in fitting), None)
+    return next((Span(span.segment, start, end, repeated=True) for start in fitting), None)
 
 
 def _is_in_long_run(text: str, at: int) -> bool:
@@ -74,7 +77,7 @@ def _is_in_long_run(text: str, at: int) -> bool:
 
 
 def _chars_in(text: str, tokens: int) -> int:
-    """The length of the terms that make `tokens`, and of the one that goes over."""
+    """Return the length of the terms that make `tokens`, and of the one that goes over."""
     length = 0
     for term in short_terms(text):
         length, tokens = length + len(term), tokens - count_term(term)

@@ -4,21 +4,21 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from oatmill.export.chunks.passages import Passage
+from oatmill.export.chunks.segments import Segment
 from oatmill.export.chunks.tokens import MAX_CHARS_PER_TOKEN, count_term, terms
 
 
 class Span(Struct):
-    """A stretch of a passage, without spaces at its edges."""
+    """A stretch of a segment, without spaces at its edges."""
 
-    passage: Passage
+    segment: Segment
     start: int
     end: int
     repeated: bool = False  # an earlier chunk has it too
 
     @property
     def text(self) -> str:
-        return self.passage.text[self.start : self.end]
+        return self.segment.text[self.start : self.end]
 
 
 class Draft:
@@ -31,7 +31,7 @@ class Draft:
 
     @property
     def text(self) -> str:
-        return self.spans[0].text + "".join([span.passage.gap + span.text for span in self.spans[1:]])
+        return self.spans[0].text + "".join([span.segment.gap + span.text for span in self.spans[1:]])
 
     def add(self, span: Span, limit: float = float("inf")) -> bool:
         """Adds it, unless that would make more than `limit` tokens."""
@@ -48,6 +48,6 @@ class Draft:
         return self._with(span)[0]
 
     def _with(self, span: Span) -> tuple[int, str]:
-        before = self._last_term + span.passage.gap if self.spans else ""
+        before = self._last_term + span.segment.gap if self.spans else ""
         found = terms(before + span.text)
         return self.tokens - count_term(self._last_term) + sum(map(count_term, found)), found[-1]

@@ -1,10 +1,10 @@
-"""Packing passages into drafts of at most `max_tokens`."""
+"""Packing segments into drafts of at most `max_tokens`."""
 
 from collections.abc import Iterator, Sequence
 
 from oatmill.export.chunks.cuts import head_that_fits, rest_after, tail_within
 from oatmill.export.chunks.draft import Draft, Span
-from oatmill.export.chunks.passages import Passage
+from oatmill.export.chunks.segments import Segment
 from oatmill.options import Options
 
 # These say nothing without what follows them, so a chunk does not end with one if it can be helped.
@@ -19,18 +19,18 @@ class Packer:
         self._chunker = options.chunker
         self._draft = Draft()
 
-    def add(self, passages: Sequence[Passage]) -> Iterator[Draft]:
-        """The passages of one element."""
-        if self._starts_afresh(passages[0]):
+    def add(self, segments: Sequence[Segment]) -> Iterator[Draft]:
+        """Add the segments of one element."""
+        if self._starts_afresh(segments[0]):
             yield from self.close()
-        spans = [_whole(passage) for passage in passages]
+        spans = [_whole(segment) for segment in segments]
         if len(spans) == 1 and self._draft.add(spans[0], self._limit):
             return
         if self._chunker != "token" and self._has_body() and self._is_better_whole(spans):
             yield self._cut(spans[0])
         for span in spans:
             if not self._draft.add(span, self._limit):
-                yield from self._add_row(span) if span.passage.header else self._add_in_pieces(span)
+                yield from self._add_row(span) if span.segment.header else self._add_in_pieces(span)
 
     def close(self) -> Iterator[Draft]:
         """End the draft, and repeat nothing of it in the next."""
@@ -38,23 +38,23 @@ class Packer:
         if not all(span.repeated for span in draft.spans):
             yield draft
 
-    def _starts_afresh(self, passage: Passage) -> bool:
+    def _starts_afresh(self, segment: Segment) -> bool:
         if not self._draft.spans or self._chunker == "token":
             return False
-        last = self._draft.spans[-1].passage
+        last = self._draft.spans[-1].segment
         if self._chunker == "page":
-            return passage.page_number != last.page_number
+            return segment.page_number != last.page_number
         # A heading with no text of its own stays with its first subsection.
-        is_first_subsection = last.role == "heading" and len(passage.heading_path) > len(last.heading_path)
-        return passage.role == "heading" and not is_first_subsection
+        is_first_subsection = last.role == "heading" and len(segment.heading_path) > len(last.heading_path)
+        return segment.role == "heading" and not is_first_subsection
 
     def _has_body(self) -> bool:
         return any(
-            not s.repeated and s.passage.role not in _INTRODUCTIONS for s in reversed(self._draft.spans)
+            not s.repeated and s.segment.role not in _INTRODUCTIONS for s in reversed(self._draft.spans)
         )
 
     def _is_better_whole(self, spans: Sequence[Span]) -> bool:
-        """Whether an element is too long for this draft, but not for the next."""
+        """Tell whether an element is too long for this draft, but not for the next."""
         alone = Draft()
         if not all(alone.add(span, self._limit - self._overlap) for span in spans):
             return False
@@ -66,8 +66,8 @@ class Packer:
             yield self._cut(row)
             if self._draft.add(row, self._limit):
                 return
-        assert row.passage.header
-        header = _whole(row.passage.header, repeated=True)
+        assert row.segment.header
+        header = _whole(row.segment.header, repeated=True)
         waiting = [span for span in self._draft.spans if not span.repeated]
         for before in (waiting or [header], [header], []):
             draft = Draft(before)
@@ -98,13 +98,13 @@ class Packer:
         """End the draft, and start the next with the overlap and whatever introduces `following`."""
         spans, waiting = list(self._draft.spans), list[Span]()
         if self._has_body():
-            while spans[-1].passage.role in _INTRODUCTIONS and spans[-1].passage is not following.passage:
+            while spans[-1].segment.role in _INTRODUCTIONS and spans[-1].segment is not following.segment:
                 waiting.insert(0, spans.pop())
         full = Draft(spans) if waiting else self._draft
         repeated = self._overlap_of(spans)
-        header = following.passage.header
+        header = following.segment.header
         if header and not waiting:
-            rows = [span for span in repeated if span.passage.header is header]
+            rows = [span for span in repeated if span.segment.header is header]
             repeated = [_whole(header, repeated=True), *rows]
         self._draft = Draft(repeated + waiting)
         if self._draft.tokens > self._limit:
@@ -112,13 +112,13 @@ class Packer:
         return full
 
     def _overlap_of(self, spans: Sequence[Span]) -> list[Span]:
-        """Whole words of prose, or whole rows of a table."""
+        """Return whole words of prose, or whole rows of a table."""
         kept: list[Span] = []
         room = self._overlap
         for span in reversed(spans):
             if room <= 0 or not (tail := tail_within(span, room)):
                 break
-            if tail.start > span.start and span.passage.role in ("row", "table_header"):
+            if tail.start > span.start and span.segment.role in ("row", "table_header"):
                 break
             kept.append(tail)
             room -= Draft([tail]).tokens + 1  # and one for the gap
@@ -127,5 +127,5 @@ class Packer:
         return kept[::-1]
 
 
-def _whole(passage: Passage, repeated: bool = False) -> Span:
-    return Span(passage, 0, len(passage.text), repeated)
+def _whole(segment: Segment, repeated: bool = False) -> Span:
+    return Span(segment, 0, len(segment.text), repeated)

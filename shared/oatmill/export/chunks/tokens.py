@@ -38,17 +38,20 @@ count_term = _Counts().__getitem__
 
 
 def terms(text: str) -> list[str]:
-    """Pieces that add up to the text, and whose tokens add up to its tokens."""
+    """Return pieces that add up to the text, and whose tokens add up to its tokens."""
     return _cut(text)
 
 
 def count_tokens(text: str) -> int:
-    """For a text that does not end in a space."""
+    """Count the tokens of a text that does not end in a space."""
     return sum(map(count_term, _cut(text)))
 
 
 def short_terms(text: str) -> list[str]:
-    """Terms, with long ones cut up. Their tokens are quick to count, and add up to about the text's."""
+    """Return terms, with long ones cut up.
+
+    Their tokens are quick to count, and add up to about the text's.
+    """
     found = _cut(text)
     if max(map(len, found)) <= MAX_SHORT_CHARS:
         return found
@@ -56,7 +59,7 @@ def short_terms(text: str) -> list[str]:
 
 
 def estimate_tokens(text: str) -> int:
-    """Exact, unless the text has a long term."""
+    """Count a text's tokens: exactly, unless it has a long term."""
     return sum(map(count_term, short_terms(text)))
 
 

@@ -8,12 +8,12 @@ _INCLUDE = re.compile(r"/\* include ([\w.]+) \*/")
 
 
 def web_page() -> str:
-    """The page at `GET /`."""
+    """Return the page at `GET /`."""
     return assembled("page.html")
 
 
 @cache
 def assembled(name: str) -> str:
-    """A file of this folder, with the scripts and styles that it names written into it."""
+    """Return a file of this folder, with the scripts and styles that it names written into it."""
     text = files(__name__).joinpath(name).read_text(encoding="utf-8")
     return _INCLUDE.sub(lambda found: assembled(found[1]), text)

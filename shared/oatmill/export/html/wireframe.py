@@ -44,7 +44,7 @@ def write_wireframe(
 
 
 def _block(block: dict[str, Any]) -> tuple[object, ...]:
-    """Without keys, which would double the size of a long document's file."""
+    """Return a block without its keys, which would double the size of a long document's file."""
     box = [block["box"][side] for side in ("x", "y", "width", "height")] if "box" in block else None
     return block["id"], block["text"], box, block.get("score")
 

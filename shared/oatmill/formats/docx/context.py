@@ -23,7 +23,7 @@ class Context:
         }
 
     def load(self, name: str, what: str, holds_text: bool = True) -> Node | None:
-        """A part that the document can do without."""
+        """Return a part that the document can do without."""
         try:
             return self.package.xml(name)
         except DamagedPart:

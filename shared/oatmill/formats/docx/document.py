@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from oatmill.formats.docx.context import Context
-from oatmill.formats.docx.items import Item, moved, text_item
+from oatmill.formats.docx.items import StoryElement, moved, text_item
 from oatmill.formats.docx.markup import R, W, switch
 from oatmill.formats.docx.package import Package
 from oatmill.formats.docx.story import Story
@@ -13,7 +13,7 @@ from oatmill.model import Kind
 
 
 class Content(Struct):
-    items: list[Item]
+    items: list[StoryElement]
     warnings: list[str]
     loss: str  # why some text is missing, if any is
 
@@ -26,7 +26,7 @@ def read_docx(package: Package, max_words: int | None = None) -> Content:
     return Content(items, list(context.warnings), context.loss)
 
 
-def _notes(context: Context, kind: str) -> Iterator[Item]:
+def _notes(context: Context, kind: str) -> Iterator[StoryElement]:
     part = context.package.related(context.package.main, f"{kind}s") or ""
     for mark, node in context.notes[kind].cited:
         for item in Story(context, part).read(node):
@@ -37,8 +37,8 @@ def _notes(context: Context, kind: str) -> Iterator[Item]:
             yield item
 
 
-def _margin(context: Context, kind: Kind) -> Iterator[Item]:
-    """The headers or footers that some page shows, each text once however many sections have it."""
+def _margin(context: Context, kind: Kind) -> Iterator[StoryElement]:
+    """Yield the headers or footers that some page shows, each text once however many sections have it."""
     seen: set[str] = set()
     for part in _shown_parts(context, kind):
         root = context.load(part, kind)
@@ -63,7 +63,7 @@ def _shown_parts(context: Context, kind: str) -> list[str]:
     return list(dict.fromkeys(parts))
 
 
-def _as_furniture(items: Iterable[Item], kind: Kind) -> Iterator[Item]:
+def _as_furniture(items: Iterable[StoryElement], kind: Kind) -> Iterator[StoryElement]:
     for item in items:
         element = item.element
         if element.cells:

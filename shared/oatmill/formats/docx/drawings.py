@@ -3,22 +3,22 @@
 from collections.abc import Callable, Iterator
 
 from oatmill.formats.docx.context import Context
-from oatmill.formats.docx.items import PAGE_NUMBER, Item, Picture, text_item
+from oatmill.formats.docx.items import PAGE_NUMBER, Picture, StoryElement, text_item
 from oatmill.formats.docx.markup import ALTERNATIVES, A, Node, R, V, W, chosen, number
 from oatmill.model import Element
 
 EMU_PER_INCH = 914_400
 _DIAGRAM = "{http://schemas.openxmlformats.org/drawingml/2006/diagram}relIds"
 
-ReadStory = Callable[[Node], Iterator[Item]]
+ReadStory = Callable[[Node], Iterator[StoryElement]]
 
 
-def read_drawing(drawing: Node, context: Context, part: str, read_story: ReadStory) -> Iterator[Item]:
+def read_drawing(drawing: Node, context: Context, part: str, read_story: ReadStory) -> Iterator[StoryElement]:
     extent = drawing.find("*/{*}extent")
     inches = 0.0 if extent is None else (number(extent.get("cx")) or 0) / EMU_PER_INCH
     relations = context.package.relations(part)
 
-    def walk(parent: Node) -> Iterator[Item]:
+    def walk(parent: Node) -> Iterator[StoryElement]:
         for node in parent:
             tag = str(node.tag)
             if tag.endswith("}txbxContent"):  # whose namespace differs in strict OOXML
@@ -26,7 +26,7 @@ def read_drawing(drawing: Node, context: Context, part: str, read_story: ReadSto
             elif tag in (f"{A}blip", f"{V}imagedata"):
                 relation = relations.get(node.get(f"{R}embed") or node.get(f"{R}id", ""))
                 if relation and not relation.external:
-                    yield Item(Element("picture", PAGE_NUMBER), [], Picture(relation.target, inches))
+                    yield StoryElement(Element("picture", PAGE_NUMBER), [], Picture(relation.target, inches))
             elif tag == f"{V}textpath" and (text := node.get("string", "").strip()):
                 is_header = drawing.getroottree().getroot().tag == f"{W}hdr"
                 yield text_item("watermark" if is_header else "paragraph", text)

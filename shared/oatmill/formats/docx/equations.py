@@ -53,7 +53,7 @@ def equation_text(node: Node) -> str:
 
 
 def _in_a_row(parent: Node) -> str:
-    """With a space where a letter would seem to belong to the exponent or denominator before it."""
+    """Join the parts, with a space where a letter would seem to belong to the exponent before it."""
     pieces, is_open = [], False
     for node in parent:
         if text := equation_text(node):

@@ -15,7 +15,7 @@ class Picture(Struct, frozen=True):
     inches: float  # its width on the page, or 0
 
 
-class Item(Struct):
+class StoryElement(Struct):
     element: Element
     paragraphs: list[str]  # its own text, or that of each paragraph in its cells
     picture: Picture | None = None
@@ -25,12 +25,12 @@ class Item(Struct):
         return sum(len(text.split()) for text in self.paragraphs)
 
 
-def text_item(kind: Kind, text: str, links: Sequence[Link] = (), level: int = 0) -> Item:
+def text_item(kind: Kind, text: str, links: Sequence[Link] = (), level: int = 0) -> StoryElement:
     lines = [Line(line) for line in text.split("\n")]
-    return Item(Element(kind, PAGE_NUMBER, lines=lines, level=level, links=list(links)), [text])
+    return StoryElement(Element(kind, PAGE_NUMBER, lines=lines, level=level, links=list(links)), [text])
 
 
 def moved(links: Sequence[Link], by: int, length: int) -> list[Link]:
-    """The links after their text has moved, within a text of this length."""
+    """Return the links after their text has moved, within a text of this length."""
     places = ((max(link.start + by, 0), min(link.end + by, length), link.url) for link in links)
     return [Link(start, end, url) for start, end, url in places if start < end]

@@ -25,7 +25,7 @@ def child(node: Node | None, name: str) -> Node | None:
 
 
 def value(node: Node | None, name: str) -> str | None:
-    """The value of a child, such as a paragraph's style among its properties."""
+    """Return the value of a child, such as a paragraph's style among its properties."""
     found = child(node, name)
     return None if found is None else found.get(VAL)
 
@@ -43,20 +43,23 @@ def is_true(text: str | None) -> bool:
 
 
 def switch(node: Node | None, name: str) -> bool | None:
-    """A property that is on by being there, unless its value says otherwise. None if it is not there."""
+    """Return a property that is on by being there, unless its value says otherwise.
+
+    None if it is not there.
+    """
     found = child(node, name)
     return None if found is None else is_true(found.get(VAL, "1"))
 
 
 def chosen(alternatives: Node) -> Node:
-    """Of the forms in which the same content is stored, the first that has text or a picture."""
+    """Of the forms in which the same content is stored, return the first that has text or a picture."""
     tags = (f"{W}t", f"{M}t", f"{A}blip", f"{V}imagedata")
     with_content = (form for form in alternatives if next(form.iter(*tags), None) is not None)
     return next(with_content, alternatives[0] if len(alternatives) else etree.Element("none"))
 
 
 def unwrapped(parent: Node) -> Iterator[Node]:
-    """The children, with content controls, insertions and the like replaced by what they hold."""
+    """Yield the children, with content controls, insertions and the like replaced by what they hold."""
     for node in parent:
         if node.tag in _WRAPPERS:
             yield from unwrapped(node)

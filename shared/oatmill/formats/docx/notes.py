@@ -18,7 +18,7 @@ class Notes:
         self.cited: list[tuple[str, Node]] = []  # each one's mark and content
 
     def cite(self, reference: Node) -> str:
-        """The mark to show. It is empty if the author typed one, which then follows as text."""
+        """Return the mark to show. It is empty if the author typed one, which then follows as text."""
         id = reference.get(f"{W}id")
         if id not in self._marks:
             self._marks[id] = ""

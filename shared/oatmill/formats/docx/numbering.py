@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from oatmill.formats.docx.markup import VAL, Node, W, child, number, switch, value
 from oatmill.formats.docx.numerals import spell
-from oatmill.formats.docx.styles import Style, Styles
+from oatmill.formats.docx.styles import ParagraphStyle, Styles
 
 LEVELS = 9
 # Word allows no longer pattern.
@@ -40,7 +40,7 @@ class Numbering:
         self._lists: dict[str, _List] = {}
         self._counts: dict[str, dict[int, int]] = {}
 
-    def next_marker(self, style: Style) -> tuple[str, int]:
+    def next_marker(self, style: ParagraphStyle) -> tuple[str, int]:
         """Count a paragraph. Gives what stands before its text, if anything, and its depth from 0."""
         if style.list_id not in self._instances or style.list_id == "0":
             return "", 0

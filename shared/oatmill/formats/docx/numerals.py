@@ -54,7 +54,7 @@ _ORDINAL_ENDS = {
 
 
 def spell(count: int, form: str) -> str:
-    """In digits, for a format that is unknown or does not reach so far."""
+    """Spell a count in a format, or in digits if the format is unknown or does not reach so far."""
     if form in ("none", "bullet"):
         return ""
     if not 0 < count <= MAX_SPELLED:

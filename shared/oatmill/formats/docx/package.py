@@ -89,7 +89,7 @@ class Package:
         return _parse(data)
 
     def relations(self, name: str) -> dict[str, Relation]:
-        """What a part refers to, by id. The package's own name is empty."""
+        """Return what a part refers to, by id. The package's own name is empty."""
         if name not in self._relations:
             folder, file = posixpath.split(name)
             try:

@@ -24,14 +24,17 @@ JPEG_QUALITY = 70
 
 
 def digest(package: Package, part: str) -> str | None:
-    """None for a picture too small to hold text. Raises `DamagedPart` if it is no bitmap, or damaged."""
+    """Return None for a picture too small to hold text.
+
+    Raises `DamagedPart` if it is no bitmap, or damaged.
+    """
     data = package.read(part)
     with _opened(data) as image:
         return hashlib.sha256(data).hexdigest()[:32] if min(image.size) >= MIN_SIDE_PIXELS else None
 
 
 def for_ocr(package: Package, picture: Picture) -> tuple[Image.Image, float]:
-    """In grey, and its dots per inch."""
+    """Return the picture in grey, and its dots per inch."""
     with _opened(package.read(picture.part)) as image:
         grey = _on_white(image).convert("L")
     # A picture that was shrunk to fit the page is still read at its full size.
@@ -43,7 +46,7 @@ def for_ocr(package: Package, picture: Picture) -> tuple[Image.Image, float]:
 
 
 def thumbnail(package: Package, longest_side: int) -> bytes:
-    """The picture of its first page that the file was saved with, as JPEG. Empty if there is none."""
+    """Return the picture of its first page that the file was saved with, as JPEG. Empty if there is none."""
     output = io.BytesIO()
     try:
         with _opened(package.read(package.related("", "thumbnail") or "")) as image:

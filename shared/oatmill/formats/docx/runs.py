@@ -33,7 +33,7 @@ class Runs:
         self.fields.end_paragraph()
 
     def take(self) -> tuple[str, list[Link], list[Node]]:
-        """The text, links and drawings that were added since the last time."""
+        """Return the text, links and drawings that were added since the last time."""
         taken = "".join(self._pieces), self._links, self._drawings
         self._pieces, self._length, self._links, self._drawings = [], 0, [], []
         return taken
@@ -92,7 +92,7 @@ class Runs:
             self._walk(node, url, False)
 
     def _look(self, properties: Node, hidden: bool) -> tuple[str, bool]:
-        """A run's font, and whether it is hidden."""
+        """Return a run's font, and whether it is hidden."""
         font = ""
         for node in properties.iterchildren(_LOOKS):
             if node.tag == _FONTS:

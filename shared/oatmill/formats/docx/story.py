@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from oatmill.formats.docx.context import Context
 from oatmill.formats.docx.drawings import read_drawing
-from oatmill.formats.docx.items import Item, moved, text_item
+from oatmill.formats.docx.items import StoryElement, moved, text_item
 from oatmill.formats.docx.markup import REMOVED, Node, W, child, unwrapped
 from oatmill.formats.docx.runs import Runs
-from oatmill.formats.docx.styles import BODY_TEXT_OUTLINE, Style
+from oatmill.formats.docx.styles import BODY_TEXT_OUTLINE, ParagraphStyle
 from oatmill.formats.docx.tables import read_table
 from oatmill.model import Kind
 
@@ -24,7 +24,7 @@ class Story:
         self._runs = Runs(context, part)
         self._words = 0
 
-    def read(self, parent: Node) -> Iterator[Item]:
+    def read(self, parent: Node) -> Iterator[StoryElement]:
         unfinished = None
         for node in unwrapped(parent):
             if node.tag == f"{W}p":
@@ -36,7 +36,7 @@ class Story:
                     yield from self._paragraph(style)
             elif node.tag == f"{W}tbl":
                 if unfinished:
-                    yield from self._paragraph(Style())
+                    yield from self._paragraph(ParagraphStyle())
                 yield from read_table(node, self.read, self._has_enough)
             elif node.tag == f"{W}altChunk":
                 self._context.warnings[
@@ -46,13 +46,13 @@ class Story:
             if parent is self._context.body and self._has_enough():
                 break
         if unfinished:
-            yield from self._paragraph(Style())
+            yield from self._paragraph(ParagraphStyle())
 
     def _has_enough(self) -> bool:
         return self._max_words is not None and self._words >= self._max_words
 
-    def _paragraph(self, style: Style) -> Iterator[Item]:
-        """The paragraph, then what is anchored in it."""
+    def _paragraph(self, style: ParagraphStyle) -> Iterator[StoryElement]:
+        """Yield the paragraph, then what is anchored in it."""
         text, links, drawings = self._runs.take()
         has_page_number, self._runs.fields.page_numbers = self._runs.fields.page_numbers > 0, 0
         marker, depth = ("", 0) if style.hidden and not text else self._context.numbering.next_marker(style)
@@ -66,21 +66,21 @@ class Story:
             items = read_drawing(drawing, self._context, self._part, Story(self._context, self._part).read)
             yield from map(self._counted, items)
 
-    def _counted(self, item: Item) -> Item:
+    def _counted(self, item: StoryElement) -> StoryElement:
         if self._max_words:
             self._words += item.words
         return item
 
 
 def _runs_on(properties: Node | None) -> bool:
-    """Whether a paragraph is only the start of the next: its end was deleted, or it is a drop cap."""
+    """Tell whether a paragraph is only the start of the next: its end was deleted, or it is a drop cap."""
     mark, frame = child(properties, "rPr"), child(properties, "framePr")
     if mark is not None and next(mark.iterchildren(REMOVED), None) is not None:
         return True
     return frame is not None and frame.get(f"{W}dropCap") in ("drop", "margin")
 
 
-def _kind(style: Style, marker: str, depth: int) -> tuple[Kind, int]:
+def _kind(style: ParagraphStyle, marker: str, depth: int) -> tuple[Kind, int]:
     if 0 <= style.outline < BODY_TEXT_OUTLINE:
         return "heading", style.outline + 1
     if style.is_caption:

@@ -18,7 +18,7 @@ _HEADING = re.compile(
 _DEEPER_LIST = re.compile(r"list ?(?:bullet|number) ?([2-5])")
 
 
-class Style(Struct, frozen=True):
+class ParagraphStyle(Struct, frozen=True):
     id: str = ""
     outline: int = BODY_TEXT_OUTLINE  # from 0
     is_caption: bool = False
@@ -27,7 +27,7 @@ class Style(Struct, frozen=True):
     list_depth: int = 0
     hidden: bool = False
 
-    def with_properties(self, paragraph: Node | None) -> "Style":
+    def with_properties(self, paragraph: Node | None) -> "ParagraphStyle":
         outline, listing = number(value(paragraph, "outlineLvl")), child(paragraph, "numPr")
         if outline is None and listing is None:
             return self
@@ -44,14 +44,14 @@ class Styles:
     def __init__(self, root: Node | None) -> None:
         nodes = [] if root is None else list(root.iterchildren(f"{W}style"))
         self._nodes = {node.get(f"{W}styleId", ""): node for node in nodes}
-        self._found: dict[str, Style] = {}
+        self._found: dict[str, ParagraphStyle] = {}
         defaults = (n for n in nodes if n.get(f"{W}type") == "paragraph" and is_true(n.get(f"{W}default")))
         self._default = next((node.get(f"{W}styleId", "") for node in defaults), "")
 
-    def of_paragraph(self, properties: Node | None) -> Style:
+    def of_paragraph(self, properties: Node | None) -> ParagraphStyle:
         return self.get(value(properties, "pStyle") or self._default).with_properties(properties)
 
-    def get(self, id: str) -> Style:
+    def get(self, id: str) -> ParagraphStyle:
         if id not in self._found:
             # A dict keeps the order, and ends a chain of styles that leads back to itself.
             chain: dict[str, None] = {}
@@ -59,12 +59,12 @@ class Styles:
             while parent is not None and parent not in chain and parent not in self._found:
                 chain[parent] = None
                 parent = value(self._nodes.get(parent), "basedOn")
-            style = self._found.get(parent or "", Style()) if parent else Style()
+            style = self._found.get(parent or "", ParagraphStyle()) if parent else ParagraphStyle()
             for heir in reversed(chain):
                 style = self._found[heir] = self._derive(style, heir)
         return self._found[id]
 
-    def _derive(self, parent: Style, id: str) -> Style:
+    def _derive(self, parent: ParagraphStyle, id: str) -> ParagraphStyle:
         node = self._nodes.get(id)
         name = (value(node, "name") or id).partition(",")[0].strip().lower()
         heading, deeper = _HEADING.fullmatch(name), _DEEPER_LIST.fullmatch(name)

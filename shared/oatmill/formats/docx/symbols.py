@@ -41,7 +41,7 @@ def as_shown(text: str, font: str) -> str:
 
 
 def symbol(code: str, font: str) -> str:
-    """The character for a hexadecimal place in a font, if that is a place at all."""
+    """Return the character for a hexadecimal place in a font, if that is a place at all."""
     try:
         character = chr(int(code, 16))
         character.encode()

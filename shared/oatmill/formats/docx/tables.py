@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from oatmill.errors import TooLarge
-from oatmill.formats.docx.items import PAGE_NUMBER, Item, moved
+from oatmill.formats.docx.items import PAGE_NUMBER, StoryElement, moved
 from oatmill.formats.docx.markup import VAL, Node, W, child, is_true, number, switch, unwrapped, value
 from oatmill.model import Cell, Element, Line, Link
 
@@ -15,7 +15,7 @@ from oatmill.model import Cell, Element, Line, Link
 MAX_PLACES = 5_000_000
 _FIRST_ROW_BIT = 0x20
 
-ReadCell = Callable[[Node], Iterator[Item]]
+ReadCell = Callable[[Node], Iterator[StoryElement]]
 
 
 class _Merged(Struct):
@@ -26,18 +26,18 @@ class _Merged(Struct):
     bottom: int
     right: int
     header: bool
-    items: list[Item]
+    items: list[StoryElement]
 
 
-def read_table(table: Node, read_cell: ReadCell, has_enough: Callable[[], bool]) -> Iterator[Item]:
-    """The table, then its pictures. A table of one cell is only a frame around what it holds."""
+def read_table(table: Node, read_cell: ReadCell, has_enough: Callable[[], bool]) -> Iterator[StoryElement]:
+    """Yield the table, then its pictures. A table of one cell is only a frame around what it holds."""
     merged = _merge(table, read_cell, has_enough)
     items = [item for cell in merged for item in cell.items]
     if len(merged) <= 1:
         yield from items
         return
     if paragraphs := [text for item in items for text in item.paragraphs]:
-        yield Item(Element("table", PAGE_NUMBER, cells=_cells(merged)), paragraphs)
+        yield StoryElement(Element("table", PAGE_NUMBER, cells=_cells(merged)), paragraphs)
     yield from (item for item in items if item.picture)
 
 
@@ -121,8 +121,8 @@ def _cells(merged: Sequence[_Merged]) -> list[Cell]:
     return cells
 
 
-def _content(items: Sequence[Item]) -> tuple[list[Line], list[Link]]:
-    """A line for each line of a paragraph, and for each row of a nested table."""
+def _content(items: Sequence[StoryElement]) -> tuple[list[Line], list[Link]]:
+    """Return a line for each line of a paragraph, and for each row of a nested table."""
     pieces: list[str] = []
     links: list[Link] = []
     length = 0

@@ -28,7 +28,9 @@ MAX_TOUCHING = 0.15
 
 
 def text_with_accents_placed(page: PdfPage) -> str:
-    """The page's text, of the same length, with each accent made one with the letter that it stands on."""
+    """Return the page's text, of the same length, with each accent made one with the letter that it stands
+    on.
+    """
     text = page.text
     if not any(map(text.__contains__, _MARKS)):
         return text

@@ -49,7 +49,7 @@ class Note(Struct):
 
 
 def annotations(page: PdfPage, *subtypes: int) -> Iterator[Any]:
-    """Each visible annotation of these kinds; its handle lasts until the next is taken."""
+    """Yield each visible annotation of these kinds; its handle lasts until the next is taken."""
     for index in page.native.annotations(subtypes):
         annotation = raw.FPDFPage_GetAnnot(page.pointer, index)
         try:

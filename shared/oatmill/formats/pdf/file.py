@@ -12,7 +12,7 @@ from oatmill.errors import Corrupt, PasswordRequired, UnsupportedType
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.pdfium import raw
 from oatmill.formats.pdf.prescan import prescan
-from oatmill.model import Input
+from oatmill.model import SourceFile
 
 if TYPE_CHECKING:
     from oatmill.formats.pdf.structure import Structure
@@ -39,12 +39,12 @@ class PdfFile:
 
     @property
     def was_rebuilt(self) -> bool:
-        """Whether PDFium had to find the objects without the file's cross-reference table."""
+        """Tell whether PDFium had to find the objects without the file's cross-reference table."""
         return not raw.FPDF_DocumentHasValidCrossReferenceTable(self.pointer)
 
     @cached_property
     def structure(self) -> "Structure":
-        """The file as pikepdf sees it. Importing that takes as long as reading fifty pages."""
+        """Return the file as pikepdf sees it. Importing that takes as long as reading fifty pages."""
         from oatmill.formats.pdf.structure import Structure
 
         return Structure(self.path, self.password)
@@ -53,12 +53,14 @@ class PdfFile:
     def is_encrypted(self) -> bool:
         return bool(raw.FPDF_GetSecurityHandlerRevision(self.pointer) >= 0)
 
-    def as_input(self, was_repaired: bool, for_words: bool) -> Input:
-        """How to open this file again, and what to mind when reading its pages."""
+    def as_input(self, was_repaired: bool, for_words: bool) -> SourceFile:
+        """Return how to open this file again, and what to mind when reading its pages."""
         findings = prescan(self.path, self.is_encrypted, for_words)
         units = self.structure.user_units() if findings.may_set_user_unit else {}
         damaged = was_repaired or findings.has_broken_stream
-        return Input("pdf", str(self.path), self.password, units, damaged, findings.may_have_tracked_spaces)
+        return SourceFile(
+            "pdf", str(self.path), self.password, units, damaged, findings.may_have_tracked_spaces
+        )
 
     @contextmanager
     def page(self, number: int, user_unit: float = 1.0) -> Iterator[PdfPage]:

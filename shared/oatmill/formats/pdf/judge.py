@@ -20,7 +20,7 @@ MAX_STAMP_SQUARE_POINTS = 20_000
 MARGIN_SHARE = 0.12
 # A scan covers the page. With native text in the margins alone, a smaller picture is the page's content too.
 MIN_SCAN_COVER, MIN_LONE_PICTURE_COVER = 0.8, 0.3
-# An outlined letter has some twenty segments; frames and rules have five.
+# An outlined letter has some twenty segments; frames and rulings have five.
 MIN_OUTLINE_SEGMENTS, MIN_OUTLINE_SEGMENTS_BESIDE_TEXT = 10, 1000
 MAP_CHECK_STRIDE = 37
 MIN_UNMAPPED_SAMPLES, MAX_SAMPLES = 3, 40
@@ -55,7 +55,10 @@ def judge(page: PdfPage, has_notes: bool) -> Verdict:
 
 
 def _has_inked_spaces(page: PdfPage) -> bool:
-    """Whether a font calls its letters spaces, as some do to prevent copying. A real space has no height."""
+    """Tell whether a font calls its letters spaces, as some do to prevent copying.
+
+    A real space has no height.
+    """
     text = page.text
     if 2 * sum(map(text.count, " \xa0\r\n")) <= len(text):
         return False
@@ -136,7 +139,7 @@ def _is_fax(image: int) -> bool:
 
 
 def _shows_other_print(page: PdfPage, lines: set[Rect], accounted: float) -> bool:
-    """Whether a small picture of the page has more print on it than the native text accounts for."""
+    """Tell whether a small picture of the page has more print on it than the native text accounts for."""
     from oatmill.formats.pdf.render import hiding, render
     from oatmill.ocr.ink import LINE_OF_PRINT_POINTS, PREVIEW_DPI, print_area
 
@@ -146,7 +149,7 @@ def _shows_other_print(page: PdfPage, lines: set[Rect], accounted: float) -> boo
 
 
 def _cover(page: PdfPage, drawing: Drawing) -> float:
-    """The share of the page under pictures; a scan may come in strips."""
+    """Return the share of the page under pictures; a scan may come in strips."""
     shown = (0.0, 0.0, page.width, page.height)
     covered = sum(area(intersection(rect, shown)) for rect in drawing.bounds(IMAGE, page.user_to_shown))
     return covered / (area(shown) or 1.0)

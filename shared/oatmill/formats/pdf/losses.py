@@ -24,7 +24,7 @@ def has_lost_content(page: pikepdf.Object) -> bool:
 def _draws_whole(
     streams: list[pikepdf.Object], resources: pikepdf.Object | None, seen: set[tuple[int, int]]
 ) -> bool:
-    """Whether content streams are whole, and so are the fonts, pictures and forms that they name."""
+    """Tell whether content streams are whole, and so are the fonts, pictures and forms that they name."""
     if not all(map(_is_whole, streams)):
         return False
     content = b"\n".join(stream.read_bytes() for stream in streams)

@@ -81,7 +81,7 @@ class PdfPage:
 
     @cached_property
     def text(self) -> str:
-        """One item for each of PDFium's character indexes. Pass any slice of it through `clean`."""
+        """Return one item for each of PDFium's character indexes. Pass any slice of it through `clean`."""
         return self.native.text()
 
     def letter_boxes(self, start: int, end: int) -> list[Rect]:

@@ -4,7 +4,7 @@ from oatmill.formats.pdf.objects import TEXT
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.geometry import Rect, area, holds_centre, intersection
 
-# Bullets and rules are smaller than a legible word.
+# Bullets and rulings are smaller than a legible word.
 MIN_SIDE_POINTS, MIN_PIXELS = 10, 600
 # A picture with this much of it under native text is a background, or a scan that has its text already.
 MAX_TEXT_COVER = 0.1

@@ -56,7 +56,7 @@ def prescan(path: Path, is_encrypted: bool, for_words: bool) -> Findings:
 
 
 def inflates(data: bytes, look: Callable[[bytes], None] | None = None) -> bool:
-    """Whether deflated data is whole and fits its checksum, which some producers leave out.
+    """Tell whether deflated data is whole and fits its checksum, which some producers leave out.
 
     `look` is shown each piece of what it holds.
     """
@@ -75,7 +75,10 @@ def inflates(data: bytes, look: Callable[[bytes], None] | None = None) -> bool:
 
 
 def _streams(data: mmap.mmap) -> Iterator[tuple[bytes, bytes, int, int]]:
-    """For each stream: all since the last, its dictionary, and where its data lies. Then the file's tail."""
+    """For each stream, yield all since the last, its dictionary, and where its data lies.
+
+    Then the file's tail.
+    """
     position = released = 0
     while match := _STREAM.search(data, position):
         before, start = data[position : match.start()], match.end()

@@ -23,7 +23,7 @@ JPEG_QUALITY = 70
 
 
 def render(page: PdfPage, dpi: float, region: Rect | None = None, *, colour: bool = False) -> Image.Image:
-    """The displayed page, or a region of it, at `dpi` or at less if that would be too large."""
+    """Return the displayed page, or a region of it, at `dpi` or at less if that would be too large."""
     if any(image.pixels > MAX_IMAGE_PIXELS for image in page.drawing.images(page.user_to_shown)):
         raise Unreadable("image_too_large")
     left, top, right, bottom = region = region or (0.0, 0.0, page.width, page.height)

@@ -19,7 +19,7 @@ _OVERLAP_BYTES = 1 << 14
 
 
 def repair(path: Path, copy: Path, passwords: Sequence[str]) -> tuple[PdfFile, str, bool]:
-    """The mended file, a warning that says what was done, and whether pages went missing from it."""
+    """Return the mended file, a warning that says what was done, and whether pages went missing from it."""
     copy.parent.mkdir(mode=0o700)
     for warning, lost_pages in _attempts(path, copy, passwords):
         try:
@@ -58,7 +58,7 @@ def _attempts(path: Path, copy: Path, passwords: Sequence[str]) -> Iterator[tupl
 
 
 def _find_objects(path: Path) -> tuple[dict[bytes, list[bytes]], int]:
-    """The number and generation of each catalog and page, in order, and the highest number in use."""
+    """Return the number and generation of each catalog and page, in order, and the highest number in use."""
     found: dict[bytes, list[bytes]] = {b"Catalog": [], b"Page": []}
     tail, highest = b"", 0
     with path.open("rb") as file:

@@ -10,7 +10,7 @@ from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.render import hiding, render
 from oatmill.geometry import Rect
 from oatmill.limits import OCR_PAGE_SECONDS
-from oatmill.model import Area, Reading
+from oatmill.model import Area, OcrResult
 from oatmill.ocr.ink import is_blank
 from oatmill.ocr.recognize import read_picture, recognize
 
@@ -23,8 +23,8 @@ MIN_EM_PIXELS, BEST_EM_PIXELS = 20, 32
 MIN_SHARED_WORDS = 0.5
 
 
-def read_scan(page: PdfPage, languages: str, *, hide_text: bool) -> Reading | None:
-    """None if there is no ink to read."""
+def read_scan(page: PdfPage, languages: str, *, hide_text: bool) -> OcrResult | None:
+    """Read the page, or return None if it has no ink."""
     deadline = time.monotonic() + OCR_PAGE_SECONDS
     with hiding(page, text=hide_text):
         grey = render(page, _first_dpi(page))
@@ -52,7 +52,7 @@ def _first_dpi(page: PdfPage) -> float:
 
 
 def read_pictures(page: PdfPage, rects: Sequence[Rect], languages: str) -> list[Area]:
-    """Those that have text, with their places on the displayed page."""
+    """Return the pictures that have text, with their places on the displayed page."""
     deadline = time.monotonic() + OCR_PAGE_SECONDS
     areas = []
     with hiding(page, text=True):
@@ -63,7 +63,7 @@ def read_pictures(page: PdfPage, rects: Sequence[Rect], languages: str) -> list[
     return areas
 
 
-def agrees(scan: Reading, native_text: str) -> bool:
-    """Whether the native text says what OCR sees, judged by their runs of three letters."""
+def agrees(scan: OcrResult, native_text: str) -> bool:
+    """Tell whether the native text says what OCR sees, judged by their runs of three letters."""
     seen, claimed = (set(re.findall(r"(?=(\w{3}))", text.lower())) for text in (scan.text, native_text))
     return len(seen & claimed) > MIN_SHARED_WORDS * len(seen | claimed)

@@ -10,11 +10,11 @@ from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.styles import angle_of
 from oatmill.formats.pdf.words import read_words
 from oatmill.geometry import Matrix, compose, invert, transform
-from oatmill.model import Area, Reading, Sheet, Word
+from oatmill.model import Area, OcrResult, Sheet, Word
 
 
 def read_sheet(
-    page: PdfPage, native: bool, notes: Sequence[Note], scan: Reading | None, pictures: Sequence[Area]
+    page: PdfPage, native: bool, notes: Sequence[Note], scan: OcrResult | None, pictures: Sequence[Area]
 ) -> Sheet:
     """`pictures` are those that OCR read, placed on the displayed page."""
     if native:
@@ -29,10 +29,10 @@ def read_sheet(
         stamps = [_moved(word, compose(invert(to_sheet), to_scan)) for word in sheet.words]
         to_per_mille = compose(scan.to_picture, page.shown_to_per_mille)
         sheet = Sheet(page.number, scan.width, scan.height, to_per_mille, stamps + scan.words)
-        sheet.rules, sheet.links = scan.rules, read_links(page, to_scan)
+        sheet.rulings, sheet.links = scan.rulings, read_links(page, to_scan)
         return sheet
     drawing = page.drawing
-    sheet.rules, sheet.shades, sheet.curves, sheet.dots = page.native.paths(to_sheet)
+    sheet.rulings, sheet.shades, sheet.curves, sheet.dots = page.native.paths(to_sheet)
     from_shown = compose(invert(page.user_to_shown), to_sheet)
     sheet.pictures = [Area(rect) for rect in drawing.bounds(IMAGE, to_sheet)]
     sheet.pictures += [replace(picture, rect=transform(picture.rect, from_shown)) for picture in pictures]

@@ -28,7 +28,7 @@ class Structure:
 
     @cached_property
     def pages(self) -> list[pikepdf.Object | None]:
-        """In order, with None for a page that is lost; pikepdf's own list closes such gaps."""
+        """Return the pages in order, with None for one that is lost; pikepdf's own list closes such gaps."""
         try:
             return list(_leaves(self.pdf.Root.Pages, set(), 0))
         except DAMAGE:
@@ -60,7 +60,7 @@ class Structure:
         return {code: found.pop() for code, found in names.items() if len(found) == 1}
 
     def is_damaged(self, number: int, *, if_unknown: bool = False) -> bool:
-        """Whether some of a page's content is lost. PDFium draws what is left and says nothing."""
+        """Tell whether some of a page's content is lost. PDFium draws what is left and says nothing."""
         if number > len(self.pages):
             return if_unknown
         page = self.pages[number - 1]

@@ -11,6 +11,6 @@ _WIDE = re.compile(rb"\s(?:[1-9]\d*\.?\d*|0?\.[1-9]\d*)\s+\Z")
 
 
 def may_have_tracked_spaces(content: bytes) -> bool:
-    """Whether a content stream spaces out a short string. Few do, and only their pages need a look."""
+    """Tell whether a content stream spaces out a short string. Few do, and only their pages need a look."""
     starts = (match.start() for match in _SHORT_STRING.finditer(content))
     return any(_WIDE.search(content, max(start - 16, 0), start) for start in starts)

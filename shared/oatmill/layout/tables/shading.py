@@ -1,4 +1,4 @@
-"""Shaded boxes to the edges that show, which divide a table as rules do."""
+"""Find the visible edges of shaded boxes, which divide a table as rulings do."""
 
 from bisect import bisect
 from collections import defaultdict
@@ -9,7 +9,7 @@ from oatmill.geometry import Rect
 from oatmill.model import Sheet, Word
 
 # A level line as (y, left, right), or an upright one as (x, top, bottom).
-Rule = tuple[float, float, float]
+Ruling = tuple[float, float, float]
 
 # Boxes of one colour with less than this between them show as one.
 MAX_SEAM_PT = 0.35
@@ -21,8 +21,8 @@ MAX_SHADE_SHARE = 0.7
 MAX_HIGHLIGHT_PT, MAX_HUG_PT = 20.0, 0.5
 
 
-def shades_to_edges(sheet: Sheet) -> tuple[list[Rule], list[Rule]]:
-    """The level and the upright edges."""
+def shades_to_edges(sheet: Sheet) -> tuple[list[Ruling], list[Ruling]]:
+    """Return the level and the upright edges."""
     by_colour: dict[int, list[Rect]] = defaultdict(list)
     for rect, colour in sheet.shades:
         if _is_backdrop(rect, sheet):
@@ -34,39 +34,39 @@ def shades_to_edges(sheet: Sheet) -> tuple[list[Rule], list[Rule]]:
                 break
         else:
             boxes.append(rect)
-    across: list[Rule] = []
-    down: list[Rule] = []
+    horizontal: list[Ruling] = []
+    vertical: list[Ruling] = []
     for boxes in by_colour.values():
-        across += _outline(boxes)
-        down += _outline([(top, left, bottom, right) for left, top, right, bottom in boxes])
-    return across, _without_highlights(down, sheet.words)
+        horizontal += _outline(boxes)
+        vertical += _outline([(top, left, bottom, right) for left, top, right, bottom in boxes])
+    return horizontal, _without_highlights(vertical, sheet.words)
 
 
 def _is_backdrop(rect: Rect, sheet: Sheet) -> bool:
-    """The page's background, or a banner or sidebar that runs off two of its edges."""
+    """Tell whether it is the page's background, or a banner or sidebar that runs off two of its edges."""
     left, top, right, bottom = rect
     bleeds = (left < 1) + (top < 1) + (right > sheet.width - 1) + (bottom > sheet.height - 1)
     return bleeds > 1 or (right - left) * (bottom - top) > MAX_SHADE_SHARE * sheet.width * sheet.height
 
 
-def _without_highlights(down: list[Rule], words: list[Word]) -> list[Rule]:
-    short = sorted((top, bottom, x) for x, top, bottom in down if bottom - top < MAX_HIGHLIGHT_PT)
+def _without_highlights(vertical: list[Ruling], words: list[Word]) -> list[Ruling]:
+    short = sorted((top, bottom, x) for x, top, bottom in vertical if bottom - top < MAX_HIGHLIGHT_PT)
     if not short:
-        return down
+        return vertical
     near = {x // MAX_HUG_PT + step for _, _, x in short for step in (-1, 0, 1)}
     starts = sorted([(w.left // MAX_HUG_PT, w.top + w.bottom) for w in words if w.left // MAX_HUG_PT in near])
     if not starts:
-        return down
+        return vertical
     sides = set()
     for (top, bottom, x), (next_top, _, next_x) in pairwise(short):
         for place in ((x - MAX_HUG_PT / 2) // MAX_HUG_PT, (x + MAX_HUG_PT / 2) // MAX_HUG_PT):
             if top == next_top and bisect(starts, (place, 2 * top)) < bisect(starts, (place, 2 * bottom)):
                 sides |= {(x, top), (next_x, top)}
-    return [rule for rule in down if rule[:2] not in sides]
+    return [ruling for ruling in vertical if ruling[:2] not in sides]
 
 
-def _outline(boxes: list[Rect]) -> Iterator[Rule]:
-    """The tops and bottoms of the boxes, less the stretches where one box rests on another."""
+def _outline(boxes: list[Rect]) -> Iterator[Ruling]:
+    """Yield the tops and bottoms of the boxes, less the stretches where one box rests on another."""
     sides = [(top, left, right, 1) for left, top, right, _ in boxes]
     sides += [(bottom, left, right, -1) for left, _, right, bottom in boxes]
     sides.sort()

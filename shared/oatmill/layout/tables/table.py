@@ -1,9 +1,9 @@
-"""A table as it is handed to the rest of layout."""
+"""These types hand a table to the rest of layout."""
 
 from msgspec import Struct
 
 from oatmill.geometry import Rect
-from oatmill.layout.fragments import Fragment
+from oatmill.layout.text.fragments import Fragment
 
 
 class TableCell(Struct, gc=False):

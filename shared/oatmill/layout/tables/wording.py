@@ -1,8 +1,8 @@
-"""What the text of a cell or a line says about its role."""
+"""These tests tell the role of a cell or a line from its text."""
 
 import re
 
-from oatmill.layout.fragments import Fragment
+from oatmill.layout.text.fragments import Fragment
 
 _FIGURE = r"[-–−+±<>≤≥~*$€£¥(\[ ]*[.,]?\d[\d.,  ]*(?:[eE][-+]?\d+)?[%‰KMBkmx×)\]*†‡ ]*(?:\.[. ]+)?"
 # A figure with its sign and marks, or what stands in for one.
@@ -26,7 +26,7 @@ MIN_PROSE_LETTERS, MIN_PROSE_WORDS = 25, 4
 
 
 def is_long(fragment: Fragment) -> bool:
-    """Whether it could be a line of running text."""
+    """Tell whether it could be a line of running text."""
     text = fragment.text
     return (
         len(text) >= MIN_PROSE_LETTERS
@@ -37,7 +37,7 @@ def is_long(fragment: Fragment) -> bool:
 
 
 def carries_on(above: str, below: str) -> bool:
-    """Whether the wording shows that the second line finishes the first."""
+    """Tell whether the wording shows that the second line finishes the first."""
     return (
         (below[0].islower() and not (above[0].islower() and " " not in above))
         or (below[0] == "(" and above[0] != "(" and not is_marker(below.partition(" ")[0]))

@@ -1,0 +1,1 @@
+"""These modules operate a stack: its clients, the sweep, reprocessing and erasing."""

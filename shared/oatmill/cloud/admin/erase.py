@@ -1,0 +1,55 @@
+"""Erasing all that the stack has made of a document."""
+
+import time
+
+from oatmill.cloud.messages import Job
+from oatmill.cloud.storage.clients import Stack
+from oatmill.cloud.storage.keys import document_prefix, revision_prefix, work_key, work_prefix
+from oatmill.cloud.storage.receipts import refresh_receipt
+from oatmill.errors import Internal
+
+# After this, the sweep takes an erasure for dead and finishes it.
+ERASE_SECONDS = 360
+
+
+def erase(id: str, stack: Stack) -> bool:
+    """Says whether there was anything. Called again after a crash, it finishes the work."""
+    # The mark comes first and goes last: no attempt can publish or begin while it is there.
+    found = stack.table.begin_erasing(id, int(time.time()) + ERASE_SECONDS)
+    for key in list(stack.table.linked_keys(id)):
+        stack.table.remove_upload(key, id)
+        refresh_receipt(key, stack)
+        stack.table.unlink(id, key)
+        found = True
+    for revision in list(stack.table.old_revisions(id)):
+        stack.table.forget_revision(id, revision)
+    found = any([found, _empty(document_prefix(id), stack), _empty(work_prefix(id), stack)])
+    stack.table.end_erasing(id)
+    return found
+
+
+def discard_revision(id: str, revision: str, stack: Stack) -> None:
+    _empty(revision_prefix(id, revision), stack)
+
+
+def discard_parts(job: Job, stack: Stack) -> None:
+    """For an attempt that finds its document erased: it may have written since."""
+    _empty(work_key(job.id, job.token, ""), stack)
+
+
+def discard_exports(id: str, stack: Stack) -> None:
+    """As `discard_parts`, for an attempt that was merging."""
+    _empty(document_prefix(id), stack)
+
+
+def _empty(prefix: str, stack: Stack) -> bool:
+    bucket, found = stack.settings.results_bucket, False
+    for page in stack.s3.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix):
+        if listed := page.get("Contents"):
+            found = True
+            reply = stack.s3.delete_objects(
+                Bucket=bucket, Delete={"Objects": [{"Key": item["Key"]} for item in listed], "Quiet": True}
+            )
+            if refused := reply.get("Errors"):
+                raise Internal(f"S3 did not delete every file: {refused[0].get('Code')}.", "Try again.")
+    return found

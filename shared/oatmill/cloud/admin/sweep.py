@@ -1,0 +1,189 @@
+"""The scheduled run: lost attempts, passing failures, stale results and old revisions, in that order.
+
+Each chore takes its subject out of the index that found it. So a run keeps no place: the next one goes
+on where the budget ran out, and finds nothing once all is done.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, TypeVar
+
+from oatmill.cloud.admin.erase import discard_revision, erase
+from oatmill.cloud.admin.reprocess import request_again
+from oatmill.cloud.messages import Cause, Chore, Job, Notice, SweepReport, SweepRequest
+from oatmill.cloud.recipe import baseline_of
+from oatmill.cloud.steps import claims
+from oatmill.cloud.steps.abandon import end_attempt, end_execution
+from oatmill.cloud.steps.announce import announce
+from oatmill.cloud.steps.claims import WORKFLOW_LEASE_SECONDS
+from oatmill.cloud.steps.retries import MAX_RETRIES
+from oatmill.cloud.storage import uploads
+from oatmill.cloud.storage.clients import Stack
+from oatmill.cloud.storage.items import DocumentItem, Failure, TableItem
+from oatmill.cloud.telemetry import logger, metrics
+from oatmill.errors import Internal, SourceMissing
+
+# A younger execution is left to its own status event.
+WATCH_AFTER_SECONDS = 1200
+RESERVE_SECONDS = 20
+# Keeps the report inside Lambda's reply.
+MAX_BUDGET = 10_000
+
+_NO_SOURCE = "no key holds the file any more"
+T = TypeVar("T", bound=TableItem)
+# Finding a plan only reads, so a dry run stops there.
+Plan = tuple[Chore, Callable[[], object]]
+
+
+def sweep(request: SweepRequest, deadline: float, stack: Stack) -> SweepReport:
+    report = SweepReport()
+    budget = min(request.budget or len(request.ids) or stack.settings.reprocess_budget, MAX_BUDGET)
+    asked = (partial(_asked, id, stack) for id in request.ids)
+    for find_plan in asked if request.ids else _suspects(int(time.time()), stack):
+        logger.set_correlation_id(None)
+        try:
+            plan = find_plan()
+            if (plan and len(report.chores) == budget) or time.monotonic() > deadline - RESERVE_SECONDS:
+                report.finished = False
+                break
+            if plan:
+                chore, act = plan
+                if not request.dry_run:
+                    act()
+                    logger.info("Swept", **chore.model_dump())
+                report.chores.append(chore)
+        except Exception:  # one document must not hold up the rest, run after run
+            logger.exception("A chore failed")
+            metrics.add_metric("Faults", "Count", 1)
+            report.errors += 1
+    return report
+
+
+def _suspects(now: int, stack: Stack) -> Iterator[Callable[[], Plan | None]]:
+    table, baseline = stack.table, baseline_of(stack.settings)
+    for id in table.claimed(now + WORKFLOW_LEASE_SECONDS - WATCH_AFTER_SECONDS):
+        yield partial(_lost, id, now, stack)
+    for id in table.half_erased(now):
+        yield partial(_half_erased, id, stack)
+    for key in table.due_uploads(now):
+        yield partial(_due_upload, key, now, stack)
+    for id in table.due_documents(now):
+        yield partial(_due_document, id, now, stack)
+    for id in table.stale(baseline):
+        yield partial(_stale, id, baseline, stack)
+    if days := stack.settings.superseded_days:
+        for id, revision in table.superseded(now - days * 86400):
+            yield partial(_superseded, id, revision, stack)
+
+
+def _lost(id: str, now: int, stack: Stack) -> Plan | None:
+    document = stack.table.document(id)
+    if not document or not (claim := document.claim):
+        return None
+    job, chore = Job(id=id, token=claim.token), partial(Chore, cause="lost", subject=id)
+    lease_left = (document.lease_until or 0) - now
+    if claim.stage == "ended":
+        return chore(action="announce"), partial(announce, document, stack)
+    if lease_left > 0:
+        if claim.stage != "running" or lease_left > WORKFLOW_LEASE_SECONDS - WATCH_AFTER_SECONDS:
+            return None
+        if (status := stack.workflow_status(job)) == "RUNNING":
+            return None
+        if status:
+            return chore(action="fail", note=status), partial(end_execution, job, status, stack)
+    if document.failures >= MAX_RETRIES:
+        error = Failure.of(Internal("Every attempt to read the document died.", "See the stack's log."))
+        return chore(action="fail", note="it died too often"), partial(end_attempt, job, error, stack)
+    if notice := uploads.source_of(id, stack):
+        return chore(action="queue"), partial(_hand_on, job, notice, now, stack)
+    error = Failure.of(
+        SourceMissing("The file was deleted or replaced while it was read.", "Upload it again.")
+    )
+    return chore(action="fail", note=_NO_SOURCE), partial(end_attempt, job, error, stack)
+
+
+def _hand_on(job: Job, notice: Notice, now: int, stack: Stack) -> None:
+    stack.table.change_document(job.id, lambda item: claims.lapse(item, job.token, 0))
+    stack.enqueue(notice)
+    # However long the queue is, the next runs need not add to it.
+    stack.table.change_document(
+        job.id, lambda item: claims.lapse(item, job.token, now + WORKFLOW_LEASE_SECONDS)
+    )
+
+
+def _half_erased(id: str, stack: Stack) -> Plan | None:
+    if not stack.table.is_erasing(id):
+        return None
+    return Chore(cause="erasing", action="delete", subject=id), partial(erase, id, stack)
+
+
+def _due_upload(key: str, now: int, stack: Stack) -> Plan | None:
+    upload = stack.table.upload(key)
+    if not upload or upload.due is None or upload.due > now:
+        return None
+
+    def act() -> None:
+        stack.enqueue(uploads.notice_of(upload))
+        stack.table.change_upload(key, partial(_if_unchanged, upload, {"due": None}))
+
+    return Chore(cause="retry", action="queue", subject=key), act
+
+
+def _due_document(id: str, now: int, stack: Stack) -> Plan | None:
+    document = stack.table.document(id)
+    if not document or document.claim or document.due is None or document.due > now:
+        return None
+    # Named after the attempt, so that a run that dies before its mark does not cause a second reading.
+    return _read_again(document, "retry", f"retry-{document.attempt}", {"due": None}, stack)
+
+
+def _stale(id: str, baseline: str, stack: Stack) -> Plan | None:
+    document = stack.table.document(id)
+    if not document or document.claim or document.baseline == baseline:
+        return None
+    return _read_again(document, "stale", None, {"baseline": baseline}, stack)
+
+
+def _read_again(
+    document: DocumentItem, cause: Cause, again: str | None, mark: dict[str, Any], stack: Stack
+) -> Plan:
+    notice = uploads.source_of(document.id, stack)
+
+    def act() -> None:
+        if notice:
+            stack.enqueue(notice.model_copy(update={"again": again}))
+        stack.table.change_document(document.id, partial(_if_unchanged, document, mark))
+
+    if notice:
+        return Chore(cause=cause, action="queue", subject=document.id), act
+    return Chore(cause=cause, action="leave", subject=document.id, note=_NO_SOURCE), act
+
+
+def _superseded(id: str, revision: str, stack: Stack) -> Plan:
+    def act() -> None:
+        # A document that was erased and uploaded again counts its attempts from 1, and may have this name.
+        document = stack.table.document(id)
+        claim = document.open_claim() if document else None
+        if document and revision not in (document.revision, claim and claims.revision_of(document, claim)):
+            discard_revision(id, revision, stack)
+        stack.table.forget_revision(id, revision)
+
+    return Chore(cause="superseded", action="delete", subject=id, note=revision), act
+
+
+def _asked(id: str, stack: Stack) -> Plan:
+    document, chore = stack.table.document(id), partial(Chore, cause="asked", subject=id)
+    if document is None:
+        note = "no document has this id"
+    elif document.open_claim() and (document.lease_until or 0) > time.time():
+        note = "it is being read"
+    elif not uploads.source_of(id, stack):
+        note = _NO_SOURCE
+    else:
+        return chore(action="queue"), partial(request_again, id, stack)
+    return chore(action="leave", note=note), lambda: None
+
+
+def _if_unchanged(seen: T, fields: dict[str, Any], item: T | None) -> T | None:
+    return item.model_copy(update=fields) if item == seen and item else None

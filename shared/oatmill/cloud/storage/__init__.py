@@ -1,0 +1,1 @@
+"""These modules keep the stack's state in its table and buckets."""

@@ -1,0 +1,49 @@
+"""Where things are in the results bucket."""
+
+from hashlib import sha256
+
+from oatmill.options import SUFFIXES
+
+MAX_KEY_BYTES = 1024
+_STEM = "document"
+
+
+def digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
+
+
+def receipt_key(upload_key: str) -> str:
+    key = f"uploads/{upload_key}.json"
+    return key if len(key.encode()) <= MAX_KEY_BYTES else f"uploads-long/{digest(upload_key)}.json"
+
+
+def work_prefix(id: str) -> str:
+    return f"work/{id}/"
+
+
+def document_prefix(id: str) -> str:
+    return f"documents/{id}/"
+
+
+def revision_prefix(id: str, revision: str) -> str:
+    return f"{document_prefix(id)}{revision}/"
+
+
+def work_key(id: str, token: str, name: str) -> str:
+    return f"{work_prefix(id)}{token}/{name}"
+
+
+def export_key(id: str, revision: str, suffix: str) -> str:
+    return f"{revision_prefix(id, revision)}{_STEM}{suffix}"
+
+
+def export_keys(id: str, revision: str, export: str, count: int) -> list[str]:
+    """Return the keys of an export's files. Those after the first are numbered, as in `.oats.2.json`."""
+    stem, _, extension = SUFFIXES[export].rpartition(".")
+    further = [f"{stem}.{number}.{extension}" for number in range(2, count + 1)]
+    return [export_key(id, revision, suffix) for suffix in [SUFFIXES[export], *further]]
+
+
+def suffix_of(key: str) -> str:
+    """Return the inverse of `export_key`."""
+    return key.rpartition("/")[2].removeprefix(_STEM)

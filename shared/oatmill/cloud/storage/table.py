@@ -1,0 +1,252 @@
+"""The DynamoDB table. Every read by key is consistent, and every change is conditional on what was read.
+
+pk              sk                  item
+document#<id>   document            `Document`, or a mark while it is being erased
+document#<id>   upload#<hash>       a key that holds the document, or once did
+document#<id>   revision#<name>     when a revision was superseded
+upload#<hash>   upload              `Upload`, by the SHA-256 of its key
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, get_args
+from uuid import uuid4
+
+from boto3.dynamodb.conditions import Attr, ConditionBase, Key
+from botocore.exceptions import ClientError
+
+from oatmill.cloud.storage.items import FORMAT_VERSION, DocumentItem, Status, TableItem, UploadItem
+from oatmill.cloud.storage.keys import digest
+
+if TYPE_CHECKING:
+    from mypy_boto3_dynamodb.service_resource import Table as DynamoTable
+
+T = TypeVar("T", bound=TableItem)
+# Is given the item as it stands, and returns what to store, or None to leave it. It may be called again.
+Edit = Callable[[T | None], T | None]
+
+# The fields that documents can be found by, and their indexes.
+INDEXES = {"sha1hex": "by-sha1hex", "document_id": "by-document-id", "status": "by-status"}
+# DynamoDB refuses an index key that is longer, or empty.
+MAX_INDEX_KEY_BYTES = 2048
+
+_ENDED = ("done", "partial", "failed")
+
+
+class BeingErased(Exception):
+    """The document cannot be claimed until its erasure has ended."""
+
+
+class Place(NamedTuple):
+    """Where a page of documents ended."""
+
+    id: str
+    updated: str
+
+
+class StateTable:
+    def __init__(self, table: "DynamoTable") -> None:
+        self._table = table
+
+    def document(self, id: str) -> DocumentItem | None:
+        return self._get(_document_key(id), DocumentItem)[0]
+
+    def upload(self, key: str) -> UploadItem | None:
+        return self._get(_upload_key(key), UploadItem)[0]
+
+    def change_document(self, id: str, edit: Edit[DocumentItem]) -> DocumentItem | None:
+        """Apply `edit` atomically, and return the item as it then stands."""
+        return self._change(_document_key(id), DocumentItem, edit)
+
+    def change_upload(self, key: str, edit: Edit[UploadItem]) -> UploadItem | None:
+        """Apply `edit` atomically, and return the item as it then stands."""
+        return self._change(_upload_key(key), UploadItem, edit)
+
+    def link(self, id: str, key: str) -> None:
+        """File a key under its document. An index would not do: it cannot be read consistently."""
+        self._table.put_item(TableItem={**_link_key(id, key), "key": key, "format_version": FORMAT_VERSION})
+
+    def unlink(self, id: str, key: str) -> None:
+        self._table.delete_item(Key=_link_key(id, key))
+
+    def is_registered(self, id: str, key: str) -> bool:
+        linked = "Item" in self._table.get_item(Key=_link_key(id, key), ConsistentRead=True)
+        return linked and self.upload(key) is not None
+
+    def begin_erasing(self, id: str, lease_until: int) -> bool:
+        """Replace the document with a mark that keeps new attempts out. Says whether there was either."""
+        mark = {"status": "erasing", "lease_until": lease_until, "format_version": FORMAT_VERSION}
+        old = self._table.put_item(TableItem={**_document_key(id), **mark}, ReturnValues="ALL_OLD")  # type: ignore[dict-item]
+        return bool(old.get("Attributes"))
+
+    def is_erasing(self, id: str) -> bool:
+        return self._get(_document_key(id), DocumentItem)[1] is BeingErased
+
+    def end_erasing(self, id: str) -> None:
+        with _unless_overtaken():
+            self._table.delete_item(Key=_document_key(id), ConditionExpression=Attr("status").eq("erasing"))
+
+    def remove_upload(self, key: str, id: str) -> None:
+        """Unless the key has come to hold another document."""
+        with _unless_overtaken():
+            self._table.delete_item(Key=_upload_key(key), ConditionExpression=Attr("id").eq(id))
+
+    def note_superseded(self, id: str, revision: str, now: int) -> None:
+        note: dict[str, Any] = {"status": "superseded", "due": now, "format_version": FORMAT_VERSION}
+        self._table.put_item(TableItem={**_revision_key(id, revision), **note})
+
+    def forget_revision(self, id: str, revision: str) -> None:
+        self._table.delete_item(Key=_revision_key(id, revision))
+
+    def old_revisions(self, id: str) -> Iterator[str]:
+        notes = Key("pk").eq(_document_key(id)["pk"]) & Key("sk").begins_with("revision#")
+        for item in self._query(KeyConditionExpression=notes, ConsistentRead=True):
+            yield _name(item["sk"])
+
+    def find(
+        self, field: str, value: str, limit: int, after: Place | None
+    ) -> tuple[list[DocumentItem], Place | None]:
+        """Return a page of the documents with a value, and its end if more follow.
+
+        By status, newest first.
+        """
+        request: dict[str, Any] = {
+            "IndexName": INDEXES[field],
+            "KeyConditionExpression": Key(field).eq(value),
+            "ScanIndexForward": False,
+            "Limit": limit + 1,
+        }
+        if after:
+            order = {"updated": after.updated} if field == "status" else {}
+            request["ExclusiveStartKey"] = {**_document_key(after.id), field: value, **order}
+        # The other indexes hold only keys, and a document may be erased before its item is read.
+        found = (
+            _parse(item, DocumentItem) if field == "status" else self.document(_name(item["pk"]))
+            for item in self._query(**request)
+        )
+        documents = list(islice(filter(None, found), limit + 1))
+        page = documents[:limit]
+        return page, Place(page[-1].id, page[-1].updated) if len(documents) > limit else None
+
+    def linked_keys(self, id: str) -> Iterator[str]:
+        """Every key that has held the document. The key's own item says whether it still does."""
+        links = Key("pk").eq(_document_key(id)["pk"]) & Key("sk").begins_with("upload#")
+        for item in self._query(KeyConditionExpression=links, ConsistentRead=True):
+            yield item["key"]
+
+    # These read indexes, which lag: check what they name by its key before acting on it.
+
+    def claimed(self, lease_before: int) -> Iterator[str]:
+        """Yield the ids of the documents whose lease runs out before a time."""
+        for status in get_args(Status):
+            yield from self._ids("by-lease", status, Key("lease_until").lt(lease_before))
+
+    def half_erased(self, now: int) -> Iterator[str]:
+        return self._ids("by-lease", "erasing", Key("lease_until").lt(now))
+
+    def stale(self, baseline: str) -> Iterator[str]:
+        """Yield the ids of the documents with any other baseline. Those that have this one are never read."""
+        for status in _ENDED:
+            yield from self._ids("by-baseline", status, Key("baseline").lt(baseline))
+            yield from self._ids("by-baseline", status, Key("baseline").gt(baseline))
+
+    def due_documents(self, now: int) -> Iterator[str]:
+        for status in _ENDED:
+            yield from self._ids("by-due", status, Key("due").lte(now))
+
+    def due_uploads(self, now: int) -> Iterator[str]:
+        return (item["key"] for item in self._indexed("by-due", "refused", Key("due").lte(now)))
+
+    def superseded(self, before: int) -> Iterator[tuple[str, str]]:
+        """Ids and revisions."""
+        for item in self._indexed("by-due", "superseded", Key("due").lte(before)):
+            yield _name(item["pk"]), _name(item["sk"])
+
+    def refused(self, limit: int) -> list[UploadItem]:
+        """Return the newest uploads that failed without a document."""
+        found = self._query(
+            IndexName="by-status", KeyConditionExpression=Key("status").eq("refused"), ScanIndexForward=False
+        )
+        return [_parse(item, UploadItem) for item in islice(found, limit)]
+
+    def count(self, status: str) -> int:
+        pages = self._pages(
+            IndexName="by-status", KeyConditionExpression=Key("status").eq(status), Select="COUNT"
+        )
+        return sum(page["Count"] for page in pages)
+
+    def _ids(self, index: str, status: str, within: ConditionBase) -> Iterator[str]:
+        return (_name(item["pk"]) for item in self._indexed(index, status, within))
+
+    def _indexed(self, index: str, status: str, within: ConditionBase) -> Iterator[dict[str, Any]]:
+        return self._query(IndexName=index, KeyConditionExpression=Key("status").eq(status) & within)
+
+    def _query(self, **request: Any) -> Iterator[dict[str, Any]]:
+        for page in self._pages(**request):
+            yield from page["Items"]
+
+    def _pages(self, **request: Any) -> Iterator[Any]:
+        while True:
+            page = self._table.query(**request)
+            yield page
+            if "LastEvaluatedKey" not in page:
+                return
+            request["ExclusiveStartKey"] = page["LastEvaluatedKey"]
+
+    def _get(self, key: dict[str, str], kind: type[T]) -> tuple[T | None, Any]:
+        """Return the item and its stamp. A mark of erasure reads as no item, stamped `BeingErased`."""
+        fields = self._table.get_item(Key=key, ConsistentRead=True).get("Item")
+        if fields and fields.get("status") == "erasing":
+            return None, BeingErased
+        return (_parse(fields, kind), fields["stamp"]) if fields else (None, None)
+
+    def _change(self, key: dict[str, str], kind: type[T], edit: Edit[T]) -> T | None:
+        while True:
+            current, stamp = self._get(key, kind)
+            edited = edit(current)
+            if edited is None:
+                return current
+            if stamp is BeingErased:
+                raise BeingErased
+            edited = edited.model_copy(update={"updated": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"})
+            with _unless_overtaken():
+                self._table.put_item(
+                    TableItem={**edited.model_dump(exclude_none=True), **key, "stamp": uuid4().hex},
+                    ConditionExpression=Attr("stamp").eq(stamp) if stamp else Attr("pk").not_exists(),
+                )
+                return edited
+
+
+@contextmanager
+def _unless_overtaken() -> Iterator[None]:
+    try:
+        yield
+    except ClientError as error:
+        if error.response["Error"]["Code"] != "ConditionalCheckFailedException":
+            raise
+
+
+def _name(key: str) -> str:
+    return key.partition("#")[2]
+
+
+def _parse(fields: dict[str, Any], kind: type[T]) -> T:
+    return kind.model_validate({name: fields[name] for name in fields.keys() - {"pk", "sk", "stamp"}})
+
+
+def _link_key(id: str, key: str) -> dict[str, str]:
+    return {"pk": _document_key(id)["pk"], "sk": _upload_key(key)["pk"]}
+
+
+def _revision_key(id: str, revision: str) -> dict[str, str]:
+    return {"pk": _document_key(id)["pk"], "sk": f"revision#{revision}"}
+
+
+def _document_key(id: str) -> dict[str, str]:
+    return {"pk": f"document#{id}", "sk": "document"}
+
+
+def _upload_key(key: str) -> dict[str, str]:
+    return {"pk": f"upload#{digest(key)}", "sk": "upload"}

@@ -1,0 +1,1 @@
+"""These steps gather lines into paragraphs, tell their roles, and make elements of them."""

@@ -1,0 +1,184 @@
+"""Turn passages into what the engine keeps of them: draft elements, and the record's blocks."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from oatmill.geometry import PER_MILLE, Box, Matrix, to_box, union
+from oatmill.layout.passage import Passage
+from oatmill.layout.tables import TableCell
+from oatmill.layout.text.bidi import in_logical_order
+from oatmill.layout.text.fragments import Fragment
+from oatmill.layout.text.lines import lines_of
+from oatmill.layout.text.scripts import needs_no_space
+from oatmill.model import Area, Block, Cell, Element, Line, Link, Sheet, Word
+
+# Links are looked for this far above and below a line's middle: none is taller.
+MAX_LINK_HEIGHT_PT = 60.0
+# Between the two parts of a link that wraps: the end of the line, and a dot at which it broke.
+MAX_LINK_GAP = 2
+# An item's text begins with its marker, even where the page has a shape in its place.
+DRAWN_BULLET = "\u2022 "
+
+
+def to_elements(passages: list[Passage], sheet: Sheet) -> list[Element]:
+    links = sorted(sheet.links, key=_link_top)
+    elements: list[Element] = []
+    bulleted: list[Element] = []
+    lines: list[Fragment] = []
+    for passage in passages:
+        matrix = passage.to_per_mille or sheet.to_per_mille
+        box = to_box(passage.rect, sheet.to_per_mille)
+        if passage.picture:
+            elements.append(
+                Element("picture", sheet.number, box=box, lines=_picture_lines(passage.picture, box))
+            )
+        elif passage.table:
+            own = [] if passage.to_per_mille else links
+            cells = [_cell(cell, matrix, own) for cell in passage.table.cells]
+            elements.append(Element("table", sheet.number, box=box, cells=cells))
+        elif passage.continues:
+            element, lines = elements[-1], lines + passage.lines
+            element.lines += _lines(passage.lines, matrix)
+            element.box, element.links = _around(element.box or box, box), _links(lines, links)
+        else:
+            lines = passage.lines
+            element = Element(passage.kind, sheet.number, "", box, _lines(lines, matrix))
+            if passage.kind in ("list_item", "heading"):
+                element.level = passage.level
+            if not passage.is_inset:
+                element.font_size = passage.size if passage.kind == "heading" else lines[0].size
+                element.bold = lines[0].bold and lines[-1].bold
+            if links and not passage.to_per_mille:
+                element.links = _links(lines, links)
+            elements.append(element)
+            if passage.kind == "list_item" and lines[0].has_drawn_bullet:
+                bulleted.append(element)
+    for element in bulleted:
+        _write_out_bullet(element)
+    return elements
+
+
+def _write_out_bullet(element: Element) -> None:
+    element.lines[0].text = DRAWN_BULLET + element.lines[0].text
+    for link in element.links:
+        link.start, link.end = link.start + len(DRAWN_BULLET), link.end + len(DRAWN_BULLET)
+
+
+def to_blocks(passages: list[Passage], sheet: Sheet, unit: str) -> Iterator[Block]:
+    """A table gives its cells, as if each were a paragraph."""
+    for passage in passages:
+        matrix = passage.to_per_mille or sheet.to_per_mille
+        if picture := passage.picture:
+            yield picture.text, to_box(picture.rect, matrix), picture.confidence
+        for lines in (
+            [lines_of(cell.fragments) for cell in passage.table.cells] if passage.table else [passage.lines]
+        ):
+            if unit == "word":
+                words = [word for line in lines for word in in_logical_order(line.words)]
+                yield from (_block(word.text, [word], matrix) for word in words)
+            elif unit == "line":
+                yield from (_block(line.text, line.words, matrix) for line in lines)
+            elif lines:
+                yield _block(_text(lines), [word for line in lines for word in line.words], matrix)
+
+
+def _text(lines: list[Fragment]) -> str:
+    pieces = [lines[0].text]
+    for line in lines[1:]:
+        pieces.append(line.text if needs_no_space(pieces[-1], line.text) else " " + line.text)
+    return "".join(pieces)
+
+
+def _block(text: str, words: Sequence[Word], to_per_mille: Matrix) -> Block:
+    scores = [word.confidence for word in words if word.confidence is not None]
+    return text, to_box(union(word.rect for word in words), to_per_mille), fmean(scores) if scores else None
+
+
+def _lines(lines: list[Fragment], matrix: Matrix) -> list[Line]:
+    a, b, c, d, e, f = matrix
+    is_scaling = not (b or c) and a > 0 and d > 0
+    boxed = []
+    # `to_box` written out for the usual page: this runs for every line and cell.
+    for line in lines:
+        left, top, right, bottom = (
+            a * line.left + e,
+            d * line.top + f,
+            a * line.right + e,
+            d * line.bottom + f,
+        )
+        if is_scaling and 0 <= left <= right <= PER_MILLE and 0 <= top <= bottom <= PER_MILLE:
+            x, y = int(left), int(top)
+            boxed.append(Line(line.text, (x, y, int(right) - x, int(bottom) - y)))
+        else:
+            boxed.append(Line(line.text, to_box(line.rect, matrix)))
+    return boxed
+
+
+def _picture_lines(picture: Area, box: Box) -> list[Line]:
+    return [Line(text, box) for text in map(str.strip, picture.text.splitlines()) if text]
+
+
+def _cell(cell: TableCell, matrix: Matrix, links: list[Area]) -> Cell:
+    lines = lines_of(cell.fragments)
+    found = _links(lines, links) if links else []
+    return Cell(
+        cell.row, cell.column, "", _lines(lines, matrix), cell.row_span, cell.column_span, cell.header, found
+    )
+
+
+def _around(a: Box, b: Box) -> Box:
+    x, y = min(a[0], b[0]), min(a[1], b[1])
+    return (x, y, max(a[0] + a[2], b[0] + b[2]) - x, max(a[1] + a[3], b[1] + b[3]) - y)
+
+
+def _link_top(link: Area) -> float:
+    return link.rect[1]
+
+
+def _links(lines: list[Fragment], areas: list[Area]) -> list[Link]:
+    """`areas` are sorted by their tops. A link that wraps is one link."""
+    links: list[Link] = []
+    offset = 0
+    for line in lines if areas else ():
+        middle = (line.top + line.bottom) / 2
+        first = bisect_left(areas, middle - MAX_LINK_HEIGHT_PT, key=_link_top)
+        level = [a for a in areas[first : bisect_right(areas, middle, key=_link_top)] if a.rect[3] >= middle]
+        for start, end, url in sorted(_covered(line, level)):
+            if links and links[-1].url == url and offset + start <= links[-1].end + MAX_LINK_GAP:
+                links[-1].end = max(offset + end, links[-1].end)
+            elif not links or offset + start >= links[-1].end:
+                links.append(Link(offset + start, offset + end, url))
+        offset += len(line.text) + 1
+    return links
+
+
+def _covered(line: Fragment, areas: list[Area]) -> Iterator[tuple[int, int, str]]:
+    """For each link, yield where the words that lie mostly under it stand in the line's text."""
+    areas = [area for area in areas if area.rect[0] < line.right and area.rect[2] > line.left]
+    if not areas:
+        return
+    starts, at = {}, 0
+    for word in line.words if line.text.isascii() else in_logical_order(line.words):
+        starts[id(word)] = at = max(line.text.find(word.text, at), 0)
+        at += len(word.text)
+    rights = [word.right for word in line.words]
+    for area in areas:
+        left, _, right, _ = area.rect
+        spans = [
+            (starts[id(word)], starts[id(word)] + len(word.text))
+            for word in line.words[bisect_left(rights, left) : bisect_left(rights, right) + 1]
+            if 2 * (min(right, word.right) - max(left, word.left))
+            >= min(word.right - word.left, right - left)
+        ]
+        start, end = _without_punctuation(line.text, min(spans)[0], max(spans)[1]) if spans else (0, 0)
+        if start < end:
+            yield start, end, area.text
+
+
+def _without_punctuation(text: str, start: int, end: int) -> tuple[int, int]:
+    """A stop or a bracket is part of the word beside it, but not of its link."""
+    words = text[start:end].rstrip(".,;:")
+    if words.endswith(")") and "(" not in words[1:]:
+        words = words[:-1]
+    return start + (words.startswith("(") and ")" not in words), start + len(words)

@@ -1,0 +1,136 @@
+"""Confirm running heads and watermarks by their coming back on page after page."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from oatmill.geometry import PER_MILLE
+from oatmill.model import Element, Section
+
+# Thousandths of the page's height, at its top and bottom, in which a line that comes back is furniture.
+MARGIN = 130
+# The same line lies within this many thousandths of its place on other pages.
+PLACE_TOLERANCE = 12
+MAX_LINES = 3
+# Left and right pages may have different heads, so each comes back within two pages.
+REACH_PAGES = 2
+MIN_PAGES = 3
+# Upright type that is this many times the body's size, and on most pages, is a watermark.
+MIN_WATERMARK_RATIO, MIN_WATERMARK_PT = 3.0, 30.0
+MIN_WATERMARK_SHARE = 0.8
+# Of the body's size.
+SMALL_RATIO = 0.95
+
+_DIGITS = re.compile(r"\d+")
+_EDGE_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
+_RUNNING = ("header", "footer")
+_TEXT = ("paragraph", "heading", "footnote")
+
+
+class Furniture:
+    def __init__(self) -> None:
+        self._pages = 0
+        # The pages on which a line stands, by the hash of its words and its place.
+        self._lines: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
+        self._places: Counter[int] = Counter()  # of the lines that their pages took for running ones
+        self._numbers: Counter[int] = Counter()  # the places of page numbers
+        self._large: Counter[int] = Counter()
+
+    def learn(self, section: Section) -> None:
+        self._pages += bool(section.elements)
+        found = list(_in_margins(section))
+        for element, place in found:
+            self._lines[_words(element), place].add(section.page_number)
+        self._places.update({place for element, place in found if element.kind in _RUNNING})
+        self._numbers.update(_number_places(section))
+        self._large.update({_words(e) for e in section.elements if e.font_size >= MIN_WATERMARK_PT})
+
+    def label(self, section: Section, body_size: float) -> None:
+        """Confirms or withdraws what the page alone suggested."""
+        self._withdraw_stray_numbers(section)
+        numbered = _number_places(section)
+        for element, place in list(_in_margins(section)):
+            words, near = _words(element), (place - 1, place, place + 1)
+            pages = [self._lines.get((words, other), set()) for other in near]
+            is_small = element.font_size < SMALL_RATIO * body_size
+            if element.kind not in _RUNNING:
+                if _comes_back(element, pages, is_small):
+                    element.kind = "header" if place * PLACE_TOLERANCE < PER_MILLE / 2 else "footer"
+                    element.level = 0
+            elif (
+                sum(map(len, pages)) == 1
+                and numbered.isdisjoint(near)
+                and not self._runs_alone(element, near, is_small)
+            ):
+                element.kind = "paragraph"
+        if self._large:
+            self._label_watermarks(section, body_size)
+
+    def _withdraw_stray_numbers(self, section: Section) -> None:
+        """A number that lies well within the page, where no other page has one, is a total or a year."""
+        for element in section.elements:
+            if element.kind == "page_number" and element.box and MARGIN < element.box[1] < PER_MILLE - MARGIN:
+                place = element.box[1] // PLACE_TOLERANCE
+                others = sum(self._numbers[other] for other in (place - 1, place, place + 1)) - 1
+                if not others and str(section.page_number) not in _DIGITS.findall(element.lines[0].text):
+                    element.kind = "paragraph"
+
+    def _runs_alone(self, element: Element, near: tuple[int, ...], is_small: bool) -> bool:
+        """Tell whether a line is a running head though it does not come back, as a short section's title."""
+        text = element.lines[0].text
+        if text[-1] == ".":
+            return False
+        has_number = _EDGE_NUMBER.search(text) is not None
+        if sum(self._places[place] for place in near) >= max(self._pages / 2, MIN_PAGES):
+            return is_small or has_number
+        return has_number and "|" in text
+
+    def _label_watermarks(self, section: Section, body_size: float) -> None:
+        least = max(MIN_WATERMARK_SHARE * self._pages, MIN_PAGES)
+        for element in section.elements:
+            if (
+                element.font_size >= MIN_WATERMARK_RATIO * body_size
+                and element.kind in _TEXT
+                and self._large[_words(element)] >= least
+            ):
+                element.kind, element.level = "watermark", 0
+
+
+def _number_places(section: Section) -> set[int]:
+    return {e.box[1] // PLACE_TOLERANCE for e in section.elements if e.kind == "page_number" and e.box}
+
+
+def _comes_back(element: Element, pages: list[set[int]], is_small: bool) -> bool:
+    """Tell whether what its page took for text comes back. A title stays one where it first appears."""
+    if element.kind == "footnote" or (element.lines[-1].text[-1] == "." and not is_small):
+        return False
+    steps = range(-REACH_PAGES, 0 if element.kind == "heading" else REACH_PAGES + 1)
+    return any(element.page_number + step in some for step in steps if step for some in pages)
+
+
+def _in_margins(section: Section) -> Iterator[tuple[Element, int]]:
+    """Yield the short elements near the top or bottom that white space sets off from the text, and their
+    places.
+    """
+    boxes = [element.box for element in section.elements if element.box]
+    inner = [
+        (top, top + height)
+        for _, top, _, height in boxes
+        if top + height > MARGIN and top < PER_MILLE - MARGIN
+    ]
+    first = min([top for top, _ in inner], default=0)
+    last = max([bottom for _, bottom in inner], default=PER_MILLE)
+    for element in section.elements:
+        # Turned text has no size here, and its page has settled what it is.
+        if element.box and element.font_size and len(element.lines) <= MAX_LINES:
+            _, top, _, height = element.box
+            space = height / len(element.lines)
+            is_apart = top + height + space <= first or top - space >= last
+            if element.kind in _RUNNING or (is_apart and element.kind in _TEXT):
+                yield element, top // PLACE_TOLERANCE
+
+
+def _words(element: Element) -> int:
+    """Page numbers change from page to page; but so do those of "Chapter 1" and "Chapter 2"."""
+    text = " ".join([line.text for line in element.lines])
+    return hash(text if element.kind == "heading" else _DIGITS.sub("", text).strip())

@@ -1,0 +1,105 @@
+"""Decide by the document's own spelling whether a hyphen at a line's end belongs to its word."""
+
+import re
+from functools import cached_property
+
+SOFT_HYPHEN = "\u00ad"
+HYPHENS = "-\u2010" + SOFT_HYPHEN
+# Enough for the vocabulary of any book, and a bound on memory for a document of codes.
+MAX_WORDS = 200_000
+# Whether a document is hyphenated at all shows in this many lines, and this many breaks are enough to tell.
+MIN_LINES_TO_JUDGE, MAX_BREAKS = 100, 500
+# Without hyphenation, few lines end in a hyphen. With it, many of the broken words are found whole elsewhere.
+MAX_COMPOUND_BREAK_SHARE, MIN_KNOWN_BREAK_SHARE = 0.03, 0.2
+# A shorter word is as likely a syllable.
+MIN_WHOLE_WORD_LETTERS = 4
+
+_NOT_OF_WORD = re.compile(r"[^\w-]")
+_BREAK = re.compile(r"-\n([^\W\d_]+)")
+# Syllables that end words and are none.
+_SUFFIX = re.compile(
+    r"[a-z]{0,2}(?:[ts]ions?|ments?)|[b-df-hj-np-tv-z]?(?:ed|ing|ers?|ly|ity|ies|ive|al|ous|ness)"
+)
+_AFTER = re.compile(r"[^\W\d_]+(-\w)?")
+_PREFIXES = frozenset({"self", "well", "non", "quasi", "half", "cross", "anti", "long", "high", "low"})
+_SECOND_PARTS = frozenset({"based", "related", "specific", "oriented", "driven", "level", "scale", "term"})
+# Words of their own that begin or end other words more often than compounds.
+_BEGINNINGS = frozenset({"under", "over", "with", "there", "where", "some", "every", "unter", "über", "nach"})
+_ENDINGS = frozenset(
+    {"able", "less", "ship", "hood", "ward", "wards", "wise", "thing", "where", "ever", "self"}
+)
+_CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw", "et", "ou", "och"})
+
+
+def _before(text: str) -> str:
+    """Return the word, or compound, that it ends in."""
+    return _NOT_OF_WORD.split(text.rpartition(" ")[2].replace("\u2010", "-"))[-1]
+
+
+class Spelling:
+    def __init__(self) -> None:
+        self._words: set[str] = set()
+        self._lines = 0
+        self._breaks: list[str] = []  # words that a hyphen parts at a line's end, as if they were solid
+
+    def learn(self, lines: list[str]) -> None:
+        if len(self._words) >= MAX_WORDS:
+            return
+        text = "\n".join(lines).lower()
+        self._words.update(text.split())
+        if len(self._breaks) < MAX_BREAKS:
+            self._lines += len(lines)
+            for match in _BREAK.finditer(text):
+                self._breaks.append(_before(text[max(match.start() - 40, 0) : match.start()]) + match[1])
+
+    @cached_property
+    def _breaks_words(self) -> bool:
+        """False for a long text in which few lines end in a hyphen, and hardly any within a known word."""
+        count = len(self._breaks)
+        if self._lines < MIN_LINES_TO_JUDGE or count > MAX_COMPOUND_BREAK_SHARE * self._lines:
+            return True
+        return sum(map(self._knows, self._breaks)) >= MIN_KNOWN_BREAK_SHARE * count
+
+    def _knows(self, word: str) -> bool:
+        return any(word + end in self._words for end in ("", ",", ".", "s"))
+
+    def rejoin(self, line: str, following: str) -> str:
+        """Return a line that ends in a hyphen, with whatever should stand between it and the next."""
+        stem = line[:-1]
+        if line[-1] == SOFT_HYPHEN:
+            return stem
+        if not stem[-1:].strip():
+            return line + " "
+        head = _before(stem[-40:])
+        tail = _AFTER.match(following)
+        if not tail or "/" in stem.rpartition(" ")[2]:
+            return line
+        rest = tail[0].partition("-")[0]
+        if rest in _CONJUNCTIONS and not self._knows(head.lower() + rest):
+            return line + " "
+        return line if not head[-1:].isalpha() or self._is_compound(head, rest, bool(tail[1])) else stem
+
+    def _is_compound(self, head: str, tail: str, goes_on: bool) -> bool:
+        first, second = head.rpartition("-")[2].lower(), tail.lower()
+        if self._knows(f"{head.lower()}-{second}"):
+            return True
+        if self._knows(first + second):
+            return False
+        if tail[0].isupper() != head.isupper() or len(first) == 1:
+            return True
+        if _SUFFIX.fullmatch(second):
+            return False
+        # Typesetters avoid a second hyphen in a word that has one.
+        if "-" in head or not self._breaks_words:
+            return True
+        if goes_on:
+            return self._knows(first) or len(first) <= 2
+        if second in _SECOND_PARTS or (first in _PREFIXES and len(second) >= MIN_WHOLE_WORD_LETTERS + 1):
+            return True
+        return (
+            min(len(first), len(second)) >= MIN_WHOLE_WORD_LETTERS
+            and first not in _BEGINNINGS
+            and second not in _ENDINGS
+            and self._knows(first)
+            and self._knows(second)
+        )

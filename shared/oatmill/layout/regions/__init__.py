@@ -1,0 +1,1 @@
+"""These steps set apart what is not running text: margins, figures, watermarks and rotated text."""

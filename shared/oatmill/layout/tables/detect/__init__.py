@@ -1,0 +1,1 @@
+"""These searches propose the regions in which a table may be."""

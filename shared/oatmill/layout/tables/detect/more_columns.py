@@ -1,0 +1,58 @@
+"""Widen a table to take in the cells beside its rows."""
+
+from math import inf
+
+from oatmill.layout.tables.region import FreeText, Region, TextLine, bounds_of
+from oatmill.layout.tables.wording import is_long, is_number
+
+# Cells of one row share a baseline to within this.
+MAX_STEP_EM = 0.25
+# A neighbouring column is the table's if this share of its lines and of the rows stand level.
+MIN_LEVEL_SHARE = 0.6
+# Outside the rulings, more of them must.
+MIN_LEVEL_SHARE_PAST_RULINGS = 0.85
+# In running text, this share of the lines starts in the middle of a sentence.
+MIN_RUN_ON_SHARE = 0.5
+
+
+def with_more_columns(region: Region, free: FreeText) -> Region:
+    """Widen a table without rulings, whose long cells were at first taken for running text."""
+    left, top, right, bottom = region.rect
+    for start, end in ((-inf, left), (right, inf)):
+        side = free.within((start, top, end, bottom))
+        if side and _level_share(side, region) >= MIN_LEVEL_SHARE and not runs_on(side):
+            bounds = bounds_of(side)
+            left, right = min(left, bounds[0]), max(right, bounds[2])
+    if (left, top, right, bottom) == region.rect:
+        return region
+    lines = free.within((left, top, right, bottom)) or region.lines
+    return Region(bounds_of(lines), region.evidence, lines)
+
+
+def with_labels(region: Region, free: FreeText) -> Region:
+    """Rulings may cover only the figures of a table, and leave out the labels on their left."""
+    left, top, right, bottom = region.rect
+    if not is_number(region.lines[-1][0].text):
+        return region
+    side = free.within((-inf, top, left, bottom))
+    if not side or any(len(line) > 1 for line in side) or runs_on(side):
+        return region
+    if _level_share(side, region) < MIN_LEVEL_SHARE_PAST_RULINGS:
+        return region
+    rect = (min(left, bounds_of(side)[0]), top, right, bottom)
+    return Region(rect, region.evidence, free.within(rect) or region.lines)
+
+
+def runs_on(lines: list[TextLine]) -> bool:
+    """Tell whether the lines are those of paragraphs."""
+    long = [fragment for line in lines for fragment in line if is_long(fragment)]
+    run_on = sum(not fragment.text[0].isupper() for fragment in long)
+    return 2 * len(long) > len(lines) and run_on >= MIN_RUN_ON_SHARE * len(long)
+
+
+def _level_share(side: list[TextLine], region: Region) -> float:
+    unit = MAX_STEP_EM * region.lines[0][0].size or 1.0
+    baselines = {round(line[-1].bottom / unit) + step for line in region.lines for step in (-1, 0, 1)}
+    level = sum(round(line[0].bottom / unit) in baselines for line in side)
+    # The header over the labels is often blank.
+    return level / max(sum(len(line) > 1 for line in region.lines) - 1, len(side))

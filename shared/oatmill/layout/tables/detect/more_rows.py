@@ -1,0 +1,157 @@
+"""Extend a table up and down to take in the lines that keep to its columns."""
+
+from bisect import bisect
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from oatmill.geometry import union
+from oatmill.layout.tables.region import FreeText, Region, TextLine, bounds_of
+from oatmill.layout.tables.rulings import Rulings, between
+from oatmill.layout.tables.structure.header import MAX_HEADER_LINES
+from oatmill.layout.tables.wording import is_caption, is_long, is_note, is_number
+from oatmill.layout.text.fragments import Fragment
+
+# The white between two rows of a table, and between a closing ruling and a row that still belongs.
+MAX_ROW_GAP_EM, MAX_GAP_PAST_RULING_EM = 2.2, 1.0
+# Lines of one cell are no further apart than this.
+MAX_LINE_GAP_EM = 0.45
+# Lines with a single cell, such as a wrapped label or a subheading, that may come between two rows.
+MAX_LONE_LINES = 5
+# Right of the first column, they can only be those of a tall cell.
+MAX_WRAPPED_LINES = 20
+# A ruled region with more lines than a header has, which is fewer unless they are bold, may be complete.
+MAX_PLAIN_HEADER_LINES = 4
+# Text that sticks out further past the rulings, or is this much larger, is not the table's.
+MAX_OVERHANG_EM, MAX_SIZE_RATIO = 1.5, 1.3
+# Figures that are flush right may stand this far past a header that is flush left.
+MAX_FIGURE_OFFSET_EM = 6.0
+
+
+class Gaps(Struct):
+    """The white between the cells of a row, from the left."""
+
+    starts: list[float]
+    ends: list[float]
+
+
+def with_more_rows(region: Region, free: FreeText, rulings: Rulings) -> Region:
+    for step in (1, -1):
+        if lines := _further_lines(region, free, rulings, step):
+            lines = region.lines + lines if step > 0 else lines[::-1] + region.lines
+            region = Region(union((region.rect, bounds_of(lines))), region.evidence, lines)
+    return region
+
+
+def may_be_header(lines: list[TextLine]) -> bool:
+    return len(lines) <= MAX_PLAIN_HEADER_LINES or (
+        len(lines) <= MAX_HEADER_LINES and all(fragment.bold for line in lines for fragment in line)
+    )
+
+
+def _further_lines(region: Region, free: FreeText, rulings: Rulings, step: int) -> list[TextLine]:
+    """Return the candidates up to the last that is surely a row, or the rest of one."""
+    is_ruled = region.evidence != "text"
+    model = max(region.lines[::-step], key=len)
+    if len(model) < 2:
+        return []
+    found: list[TextLine] = []
+    kept = 0
+    for line, columns, gap in _candidates(region, model, free, step):
+        follows_row = kept == len(found)
+        found.append(line)
+        if columns > 1 and (not is_ruled or 2 * columns >= len(model)):
+            kept = len(found)
+        elif follows_row:
+            is_wrapped = (kept or not is_ruled) and _is_wrapped(line[0], gap, model[0].right, step)
+            kept += bool(is_wrapped or (step < 0 and _is_group_header(line[0], gap, model[0].right, rulings)))
+        elif len(found) - kept > (MAX_WRAPPED_LINES if line[0].left > model[0].right else MAX_LONE_LINES):
+            break
+    if is_ruled and kept and not may_be_header(region.lines) and not _is_open(region, found[:kept], step):
+        return []
+    return found[:kept]
+
+
+def _candidates(
+    region: Region, model: TextLine, free: FreeText, step: int
+) -> Iterator[tuple[TextLine, int, float]]:
+    """Yield the lines that keep to the model row's columns, each with how many it uses and the gap before it."""
+    left, top, right, bottom = region.rect
+    is_ruled, em = region.evidence != "text", model[-1].size
+    gaps = Gaps([f.right for f in model[:-1]], [f.left for f in model[1:]])
+    edge = bottom if step > 0 else top
+    limit = MAX_ROW_GAP_EM * em
+    if is_ruled:
+        # A row past the last ruling has about the padding of the row before it.
+        padding = bottom - region.lines[-1][0].bottom if step > 0 else region.lines[0][0].top - top
+        limit = min(max(MAX_GAP_PAST_RULING_EM * em, padding + em / 2), limit)
+    for line in free.beyond(region, step, 0.0 if is_ruled else MAX_FIGURE_OFFSET_EM * em):
+        if line[-1].left >= right and not (line := _without_neighbours(line, model[-1].left, right)):
+            continue
+        first = line[0]
+        gap = first.top - edge if step > 0 else edge - first.bottom
+        if gap > limit or first.size > MAX_SIZE_RATIO * em or is_caption(first.text) or is_note(first.text):
+            return
+        if is_ruled and max(left - first.left, line[-1].right - right) > MAX_OVERHANG_EM * em:
+            return
+        if step > 0 and len(line) > 1 and all(map(is_long, line)):
+            return
+        columns, crossed = _fit(line, gaps)
+        if crossed and not _may_span(line, crossed, model, step):
+            return
+        yield line, columns, gap
+        edge, limit = first.bottom if step > 0 else first.top, MAX_ROW_GAP_EM * em
+
+
+def _may_span(line: TextLine, crossed: int, model: TextLine, step: int) -> bool:
+    """Headers may span columns freely; a row only here and there."""
+    if step < 0:
+        return (len(line) > 1 or line[0].left > model[0].right) and not any(map(_is_prose, line))
+    return len(line) > 1 and 2 * crossed < len(model) and not is_long(line[0])
+
+
+def _is_prose(fragment: Fragment) -> bool:
+    return is_long(fragment) and not fragment.bold
+
+
+def _without_neighbours(line: TextLine, last_column: float, right: float) -> TextLine:
+    """Drops what lies past the right edge, but for a figure that has nothing else in the last column."""
+    inside = [fragment for fragment in line if fragment.left < right]
+    is_offset = inside and inside[-1].right < last_column and is_number(line[len(inside)].text)
+    return line[: len(inside) + 1] if is_offset else inside
+
+
+def _fit(line: TextLine, gaps: Gaps) -> tuple[int, int]:
+    """Return how many of the columns between the gaps a line uses, and how many of the gaps it covers."""
+    # Text that lies within a gap may belong to either side of it.
+    firsts, lasts, crossed = set(), set(), 0
+    for fragment in line:
+        first, last = bisect(gaps.starts, fragment.left), bisect(gaps.ends, fragment.right)
+        firsts.add(first)
+        lasts.add(last)
+        if last > first:
+            crossed += last - first
+    return max(len(firsts), len(lasts)), crossed
+
+
+def _is_group_header(header: Fragment, gap: float, stub_right: float, rulings: Rulings) -> bool:
+    """Tell whether a ruling under it gathers some of the columns, as opposed to closing the table."""
+    below = between(rulings.horizontal, header.bottom - header.size / 2, header.bottom + gap + 1)
+    return not _is_prose(header) and any(
+        stub_right <= start <= header.left and header.right <= end for _, start, end in below
+    )
+
+
+def _is_wrapped(lone: Fragment, gap: float, stub_right: float, step: int) -> bool:
+    """Tell whether a lone line at the table's end is the rest of a cell in the row beside it."""
+    is_inside, is_lower = lone.left > stub_right, lone.text[0].islower()
+    return gap < MAX_LINE_GAP_EM * lone.size and (
+        (is_inside or is_lower) if step > 0 else (is_inside and not is_lower)
+    )
+
+
+def _is_open(region: Region, lines: list[TextLine], step: int) -> bool:
+    """Past the outer ruling of a whole table there is at most a header above it, or rows of figures below."""
+    if step < 0:
+        return may_be_header(lines) and not all(f.bold for f in region.lines[0])
+    return region.evidence == "rulings" or all(any(is_number(f.text) for f in line[1:]) for line in lines)

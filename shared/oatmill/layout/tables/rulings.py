@@ -1,0 +1,75 @@
+"""Join the pieces of lines that are drawn on a sheet into whole rulings."""
+
+from bisect import bisect_left
+from operator import itemgetter
+
+from msgspec import Struct
+
+from oatmill.geometry import Rect
+from oatmill.layout.tables.shading import Ruling, shades_to_edges
+from oatmill.model import Sheet
+
+# Pieces this close to one line are on it, as are the two strokes of a double ruling.
+MAX_DRIFT_PT = 2.0
+# A ruling may break off for this long, where another crosses it or between its dashes.
+MAX_BREAK_PT = 3.3
+# Shorter than a line of the smallest print is high.
+MIN_RULING_PT = 6.0
+# Far beyond any page. A damaged file may give infinite bounds.
+MAX_REACH_PT = 1e7
+
+
+class Rulings(Struct):
+    horizontal: list[Ruling]  # from the top
+    vertical: list[Ruling]  # from the left
+
+    def within(self, rect: Rect, margin: float) -> "Rulings":
+        """Return the rulings that reach into a rectangle, or run along it."""
+        left, top, right, bottom = rect
+        return Rulings(
+            [
+                r
+                for r in between(self.horizontal, top - margin, bottom + margin)
+                if r[1] < right and r[2] > left
+            ],
+            [
+                r
+                for r in between(self.vertical, left - margin, right + margin)
+                if r[1] < bottom and r[2] > top
+            ],
+        )
+
+
+def sheet_to_rulings(sheet: Sheet) -> Rulings:
+    horizontal, vertical = shades_to_edges(sheet) if sheet.shades else ([], [])
+    for left, top, right, bottom in sheet.rulings:
+        if right - left > bottom - top:
+            horizontal.append(((top + bottom) / 2, left, right))
+        else:
+            vertical.append(((left + right) / 2, top, bottom))
+    return Rulings(_joined(horizontal), _joined(vertical))
+
+
+def between(rulings: list[Ruling], low: float, high: float) -> list[Ruling]:
+    return rulings[bisect_left(rulings, (low,)) : bisect_left(rulings, (high,))]
+
+
+def _joined(pieces: list[Ruling]) -> list[Ruling]:
+    pieces.sort()
+    rulings: list[Ruling] = []
+    first = 0
+    while first < len(pieces):
+        stop = max(bisect_left(pieces, (pieces[first][0] + MAX_DRIFT_PT,), first), first + 1)
+        line = sorted(pieces[first:stop], key=itemgetter(1))
+        at, start, end = line[0]
+        for other, low, high in line:
+            if low > end + MAX_BREAK_PT:
+                rulings.append((at, start, end))
+                at, start, end = other, low, high
+            elif high > end:
+                end = high
+        rulings.append((at, start, end))
+        first = stop
+    return sorted(
+        ruling for ruling in rulings if MIN_RULING_PT <= ruling[2] - ruling[1] < MAX_REACH_PT > abs(ruling[0])
+    )

@@ -1,0 +1,1 @@
+"""These steps divide a region into columns, rows and cells."""

@@ -1,0 +1,103 @@
+"""Find which of a table's first lines are its header, and the levels that they form."""
+
+from oatmill.layout.tables.structure.bands import Band
+from oatmill.layout.tables.structure.entries import Entries, gap_between
+from oatmill.layout.tables.wording import is_number, is_year
+
+# A ruling over this share of the table's width closes a row of all its columns.
+MIN_FULL_RULING = 0.9
+# Three levels of wrapped headers take no more.
+MAX_HEADER_LINES = 8
+# The lines of one header are no further apart than this.
+MAX_HEADER_GAP_EM = 0.45
+# It takes this many rows to tell that the first is like the rest.
+MIN_PLAIN_ROWS = 4
+
+
+def count_header_bands(bands: list[Band], placed: list[list[Entries]], width: float) -> int:
+    """Return the bands above the first ruling across the table, and the next too if they end in group
+    headers.
+    """
+    lines: list[Entries] = []
+    count = 0
+    for index, band in enumerate(bands[1:], 1):
+        lines += placed[index - 1]
+        if len(lines) > MAX_HEADER_LINES or sum(map(_is_data_row, lines)) > 1:
+            break
+        if lines and sum(end - start for _, start, end in band.rulings) >= MIN_FULL_RULING * width:
+            count = index
+            if not _heads_groups(lines[-1]) or _figure_columns(list(filter(_is_data_row, placed[index]))):
+                break
+    return 0 if count == 1 and len(bands) >= MIN_PLAIN_ROWS and _is_plain_row(*placed[:2]) else count
+
+
+def count_header_lines(lines: list[Entries]) -> int:
+    """Count the bold lines at the top, or else those above the first row of figures."""
+    bold = labels = 0
+    for count, line in enumerate(lines[: MAX_HEADER_LINES + 1]):
+        gap = gap_between(lines[count - 1], line) if count else 0.0
+        is_subheading = len(line) == 1 and not line[0].first and gap > 0
+        if bold == count and not is_subheading and all(entry.fragment.bold for entry in line):
+            bold += 1
+        elif bold == count > 0 and (gap > MAX_HEADER_GAP_EM or _is_plain_and_labelled(line)):
+            return bold
+        elif is_subheading or _is_data_row(line):
+            return count if labels <= 1 else bold
+        labels += not line[0].first and not line[0].fragment.text[0].islower()
+    return bold if bold < min(len(lines), MAX_HEADER_LINES) else 0
+
+
+def header_levels(lines: list[Entries]) -> list[Entries]:
+    levels: list[Entries] = []
+    spans: dict[int, tuple[int, int]] = {}
+    for line in lines:
+        if not levels or _starts_level(line, levels[-1], spans):
+            levels.append([])
+            spans = {}
+        levels[-1] += line
+        for entry in line:
+            if entry.first < entry.last or entry.first not in spans:
+                spans |= dict.fromkeys(range(entry.first, entry.last + 1), (entry.first, entry.last))
+    return levels
+
+
+def _starts_level(line: Entries, level: Entries, spans: dict[int, tuple[int, int]]) -> bool:
+    """Headers stand apart, or side by side under one that spans them, or in columns that the level left empty.
+
+    `spans` gives, for a column, the first and last column of the level's header over it.
+    """
+    if gap_between(level, line) > MAX_HEADER_GAP_EM and len(line) > len(set(spans.values())):
+        return True
+    headers = [entry for entry in line if entry.first]
+    if headers and not any(entry.first in spans for entry in headers):
+        # Headers of two lines and of one, centred on each other, are only half a line apart.
+        above = [entry for entry in level if entry.first]
+        return bool(above) and gap_between(above, headers) >= -0.01
+    groups = [spans[e.first] for e in line if e.first in spans and spans[e.first] != (e.first, e.last)]
+    is_finer = len(line) > len(set(spans.values())) and any(first < last for first, last in groups)
+    return is_finer or len(groups) > len(set(groups))
+
+
+def _is_plain_and_labelled(line: Entries) -> bool:
+    return len(line) > 1 and not line[0].first and not any(entry.fragment.bold for entry in line)
+
+
+def _heads_groups(line: Entries) -> bool:
+    return any(0 < entry.first < entry.last for entry in line) or (len(line) == 1 and line[0].first > 0)
+
+
+def _is_plain_row(first: list[Entries], second: list[Entries]) -> bool:
+    """A table that is carried over from the last page may start with a row like any other."""
+    figures = _figure_columns(first)
+    return bool(figures) and figures == _figure_columns(second) and not first[0][-1].fragment.bold
+
+
+def _figure_columns(lines: list[Entries]) -> set[int]:
+    """Years head columns more often than they fill them."""
+    entries = [entry for line in lines for entry in line if is_number(entry.fragment.text)]
+    return {entry.first for entry in entries if entry.first and not is_year(entry.fragment.text)}
+
+
+def _is_data_row(line: Entries) -> bool:
+    """Tell whether it is a label or figure in the first column, and a figure in another."""
+    return line[0].first == 0 and any(e.first and is_number(e.fragment.text) for e in reversed(line))

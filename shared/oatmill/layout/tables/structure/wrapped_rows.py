@@ -1,0 +1,155 @@
+"""Where no ruling separates lines, decide whether each starts a row or continues the one above."""
+
+from itertools import pairwise, starmap
+from statistics import median
+
+from oatmill.layout.tables.structure.columns import MAX_COLUMNS, MIN_OVERLAP_EM
+from oatmill.layout.tables.structure.entries import Entries, gap_between
+from oatmill.layout.tables.wording import carries_on, is_bullet, is_marker, is_number
+from oatmill.layout.text.fragments import Fragment
+
+# Rows are spaced apart if their gaps exceed those between a cell's lines by this.
+MIN_EXTRA_GAP_EM = 0.25
+# Lines of one cell are no further apart than this.
+MAX_LINE_GAP_EM = 0.6
+# The rest of a wrapped label may hang by this much or more.
+MIN_HANG_EM = 0.3
+# With this many bands under the header, rulings are what parts the rows.
+MIN_RULED_ROWS = 3
+
+# A line of each cell of a row, by column.
+Cells = dict[int, Fragment]
+
+
+def lines_to_rows(lines: list[Entries], widths: list[float]) -> list[Entries]:
+    """`widths` are those of the longest line in each column."""
+    lines = _interleaved(lines)
+    gaps = [gap_between(a, b) for a, b in pairwise(lines)]
+    between_rows = [gap for gap, line in zip(gaps, lines[1:], strict=True) if not line[0].first]
+    usual = median(between_rows) if between_rows else max(gaps, default=0.0)
+    tight = min((gap for gap in gaps if gap > -MIN_OVERLAP_EM), default=0.0)
+    is_spaced = _is_spaced(lines, gaps, tight)
+    rows = [list(lines[0])]
+    above = {entry.first: entry.fragment for entry in lines[0]}
+    opening = dict(above)
+    for line, gap in zip(lines[1:], gaps, strict=True):
+        if gap < -MIN_OVERLAP_EM or _has_second_figure(line, above):
+            goes_on = False
+        elif is_spaced:
+            goes_on = gap < tight + MIN_EXTRA_GAP_EM
+        else:
+            goes_on = gap < usual + MIN_EXTRA_GAP_EM and (
+                _is_mid_sentence(line, opening, above, widths) or _continues(line, above, widths)
+            )
+        if not goes_on:
+            rows.append([])
+            above, opening = {}, {entry.first: entry.fragment for entry in line}
+        rows[-1] += line
+        for entry in line:
+            above[entry.first] = entry.fragment
+    return rows
+
+
+def holds_several_rows(lines: list[Entries], widths: list[float], band_count: int) -> bool:
+    """Tell whether a band of a ruled table is a group of rows, and not one row of wrapped cells."""
+    seen: set[int] = set()
+    for line in lines:
+        figures = {entry.first for entry in line if entry.first and is_number(entry.fragment.text)}
+        has_label = len(line) > len(figures) and line[0].fragment.text[0] != "("
+        if figures & seen and (has_label or (len(lines) > 2 and len(figures) > 1)):
+            return True
+        seen |= figures
+    full = [line for line in lines if len(line) > 1 and line[0].first == 0]
+    fresh = sum(map(_starts_afresh, full))
+    if band_count >= MIN_RULED_ROWS:
+        return fresh == len(lines) > MIN_RULED_ROWS
+    return len(full) > min(band_count, 2) and (2 * fresh > len(full) or len(lines_to_rows(lines, widths)) > 2)
+
+
+def _starts_afresh(line: Entries) -> bool:
+    return not any(entry.fragment.text[0].islower() or is_bullet(entry.fragment.text[0]) for entry in line)
+
+
+def _interleaved(lines: list[Entries]) -> list[Entries]:
+    """Joins lines that are half a line apart, as those of cells centred on each other are."""
+    groups = [list(lines[0])]
+    for line in lines[1:]:
+        if gap_between(groups[-1], line) < -MIN_OVERLAP_EM:
+            above = {entry.first: entry.fragment for entry in groups[-1][-2 * MAX_COLUMNS :]}
+            under = [(above[e.first].text, e.fragment.text) for e in line if e.first in above]
+            if not _has_second_figure(line, above) and (len(under) < 2 or any(starmap(carries_on, under))):
+                groups[-1] += line
+                continue
+        groups.append(list(line))
+    return groups
+
+
+def _is_spaced(lines: list[Entries], gaps: list[float], tight: float) -> bool:
+    """Tell whether extra space is what parts the rows: close lines then never hold a second figure."""
+    close = [gap < tight + MIN_EXTRA_GAP_EM for gap in gaps]
+    if all(close) or tight > MAX_LINE_GAP_EM:
+        return False
+    full = 0
+    for (a, b), is_close in zip(pairwise(lines), close, strict=True):
+        if is_close:
+            above = {entry.first: entry.fragment for entry in a}
+            if _has_second_figure(b, above):
+                return False
+            full += len(b) > 1 and not b[0].first and not any(e.fragment.text[0].islower() for e in b)
+    return full <= close.count(False) / 2
+
+
+def _has_second_figure(line: Entries, above: Cells) -> bool:
+    for entry in reversed(line):
+        if entry.first in above and is_number(entry.fragment.text) and is_number(above[entry.first].text):
+            return True
+    return False
+
+
+def _is_mid_sentence(line: Entries, opening: Cells, above: Cells, widths: list[float]) -> bool:
+    """Tell whether a cell that began with a capital has wrapped, and this line has no cell that the row
+    lacks.
+    """
+    if not all(entry.first in above for entry in line):
+        return False
+    for entry in line:
+        rest, last, width = entry.fragment, above[entry.first], widths[entry.first]
+        initial = opening.get(entry.first, rest).text[0]
+        is_rest = rest.text[0].islower() and (initial.isupper() or is_bullet(initial))
+        if is_rest and (_wraps(last, rest, width) or (not entry.first and _fills(last, width))):
+            return True
+    return False
+
+
+def _continues(line: Entries, above: Cells, widths: list[float]) -> bool:
+    under = [(above[e.first], e.fragment, widths[e.first]) for e in line if e.first in above]
+    if not under:
+        # Values on a line of their own, under their label.
+        return above.keys() == {0} and not above[0].bold and _fills(above[0], widths[0])
+    if line[0].first:
+        goes_on = any(carries_on(a.text, b.text) or is_bullet(b.text[0]) for a, b, _ in under)
+        goes_on = goes_on or (all(starmap(_wraps, under)) and not _are_numbered(*under[0][:2]))
+        return goes_on and len(under) == len(line)
+    label, rest, width = under[0]
+    if 0 not in above or label.bold != rest.bold or label.text.endswith(":"):
+        return False
+    if len(under) == 1 and (len(line) == 1 or len(above) == 1):
+        is_hanging = rest.left > label.left + MIN_HANG_EM * rest.size and _wraps(label, rest, width)
+        return _fills(label, width) and (is_hanging or carries_on(label.text, rest.text))
+    return len(under) == len(line) and all(
+        carries_on(a.text, b.text) and _wraps(a, b, w) for a, b, w in under
+    )
+
+
+def _are_numbered(*lines: Fragment) -> bool:
+    return all(len(line.words) > 1 and is_marker(line.words[0].text) for line in lines)
+
+
+def _fills(fragment: Fragment, width: float) -> bool:
+    return fragment.right - fragment.left > width / 2
+
+
+def _wraps(above: Fragment, below: Fragment, width: float) -> bool:
+    """Tell whether the second line's first word had no room at the end of the first."""
+    word = below.words[0]
+    return len(above.words) > 1 and above.right - above.left + above.size / 4 + word.right - word.left > width

@@ -1,0 +1,1 @@
+"""These steps gather words into fragments and lines, and know markers and writing systems."""

@@ -1,0 +1,116 @@
+import os
+import shutil
+import zlib
+
+import psutil
+import pytest
+from pikepdf import Name
+
+from oatmill import OatmillError, extract, limits
+from oatmill.engine.workers import pool
+from tests.pdfs import PROSE, content_pdf, join_pdfs, scan_pdf, show, text_pdf
+from tests.records import texts_of, words_of
+
+THREE_PAGES = text_pdf([["one"], ["two"], ["three"]])
+SABOTAGE = """
+import ctypes, time
+from oatmill.engine import pdf_page
+judge = pdf_page.judge
+def sabotaged(page, *rest):
+    if page.number == 2:
+        {}
+    return judge(page, *rest)
+pdf_page.judge = sabotaged
+"""
+
+
+@pytest.fixture
+def sabotage(tmp_path, monkeypatch):
+    """Makes new workers run a statement when they come to page 2."""
+
+    def install(statement):
+        (tmp_path / "sitecustomize.py").write_text(SABOTAGE.format(statement))
+        monkeypatch.syspath_prepend(tmp_path)
+        pool.dismiss()
+
+    yield install
+    pool.dismiss()
+
+
+@pytest.mark.parametrize(
+    ("statement", "reason"),
+    [
+        ("ctypes.string_at(0)", "crashed"),
+        ("time.sleep(600)", "timeout"),
+        ("bytearray(4 << 30)", "out_of_memory"),
+    ],
+)
+def test_bad_page_costs_only_itself(sabotage, monkeypatch, statement, reason):
+    sabotage(statement)
+    if reason == "timeout":
+        monkeypatch.setattr(limits, "NATIVE_PAGE_SECONDS", 5)
+    result = extract(THREE_PAGES, exports="oats,metadata")
+    assert (texts_of(result), result.status) == (["one", "three"], "partial")
+    assert result.warnings == [f"Page 2: not read: {reason}."]
+
+
+def test_worker_that_died_while_idle_is_replaced():
+    extract(THREE_PAGES)
+    for worker in pool._idle:
+        worker.kill()
+        worker.process.wait()
+    assert texts_of(extract(THREE_PAGES)) == ["one", "two", "three"]
+
+
+@pytest.mark.parametrize(
+    ("action", "reason"), [("kill -SEGV $$", "ocr_failed"), ("exec sleep 600", "timeout")]
+)
+def test_failing_tesseract_costs_only_its_page(tmp_path, monkeypatch, action, reason):
+    fake = tmp_path / "tesseract"
+    fake.write_text(
+        f'#!/bin/sh\ncase $1 in --*) exec {shutil.which("tesseract")} "$1";; esac\necho $$ > {tmp_path}/pid\n{action}\n'
+    )
+    fake.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    if reason == "timeout":
+        monkeypatch.setattr(limits, "NATIVE_PAGE_SECONDS", 6)
+        monkeypatch.setattr(limits, "OCR_PAGE_SECONDS", 0)
+    result = extract(join_pdfs(scan_pdf(), text_pdf()), exports="oats")
+    assert (texts_of(result), result.warnings) == (PROSE, [f"Page 1: not read: {reason}."])
+    pid = int((tmp_path / "pid").read_text())
+    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+
+
+def test_page_of_200_inches_is_read():
+    pdf = content_pdf(show("Site plan", 2000, 7000, size=500), MediaBox=[0, 0, 14400, 14400])
+    assert words_of(extract(pdf, force_ocr=True)) == "Site plan"
+
+
+def test_image_of_400_megapixels_is_a_named_reason():
+    def edit(pdf):
+        keys = {"Subtype": Name.Image, "ColorSpace": Name.DeviceGray, "Filter": Name.FlateDecode}
+        image = pdf.make_stream(
+            zlib.compress(bytes(50_000_000), 1), Width=20_000, Height=20_000, BitsPerComponent=1, **keys
+        )
+        pdf.pages[0].add_resource(image, Name.XObject, Name.Big)
+
+    result = extract(content_pdf("612 0 0 792 0 0 cm /Big Do", show("after"), edit=edit))
+    assert (result.warnings, words_of(result)) == (["Page 1: not read: image_too_large."], "after")
+
+
+def test_too_many_pages_are_refused():
+    kids = b"3 0 R " * 10_001
+    objects = [b"/Type/Catalog/Pages 2 0 R", b"/Type/Pages/Count 10001/Kids[%s]" % kids, b"/Type/Page"]
+    body = b"".join(b"%d 0 obj<<%s>>endobj\n" % pair for pair in enumerate(objects, 1))
+    with pytest.raises(OatmillError, match="10,001 pages") as caught:
+        extract(b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R>>")
+    assert caught.value.code == "too_many_pages"
+
+
+def test_too_large_a_file_is_refused(tmp_path):
+    with (tmp_path / "big.pdf").open("wb") as file:
+        file.write(THREE_PAGES)
+        file.truncate(limits.MAX_FILE_BYTES + 1)
+    with pytest.raises(OatmillError) as caught:
+        extract(tmp_path / "big.pdf")
+    assert caught.value.code == "too_large"
