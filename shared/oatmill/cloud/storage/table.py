@@ -66,7 +66,7 @@ class StateTable:
 
     def link(self, id: str, key: str) -> None:
         """File a key under its document. An index would not do: it cannot be read consistently."""
-        self._table.put_item(TableItem={**_link_key(id, key), "key": key, "format_version": FORMAT_VERSION})
+        self._table.put_item(Item={**_link_key(id, key), "key": key, "format_version": FORMAT_VERSION})
 
     def unlink(self, id: str, key: str) -> None:
         self._table.delete_item(Key=_link_key(id, key))
@@ -78,7 +78,7 @@ class StateTable:
     def begin_erasing(self, id: str, lease_until: int) -> bool:
         """Replace the document with a mark that keeps new attempts out. Says whether there was either."""
         mark = {"status": "erasing", "lease_until": lease_until, "format_version": FORMAT_VERSION}
-        old = self._table.put_item(TableItem={**_document_key(id), **mark}, ReturnValues="ALL_OLD")  # type: ignore[dict-item]
+        old = self._table.put_item(Item={**_document_key(id), **mark}, ReturnValues="ALL_OLD")  # type: ignore[dict-item]
         return bool(old.get("Attributes"))
 
     def is_erasing(self, id: str) -> bool:
@@ -95,7 +95,7 @@ class StateTable:
 
     def note_superseded(self, id: str, revision: str, now: int) -> None:
         note: dict[str, Any] = {"status": "superseded", "due": now, "format_version": FORMAT_VERSION}
-        self._table.put_item(TableItem={**_revision_key(id, revision), **note})
+        self._table.put_item(Item={**_revision_key(id, revision), **note})
 
     def forget_revision(self, id: str, revision: str) -> None:
         self._table.delete_item(Key=_revision_key(id, revision))
@@ -213,7 +213,7 @@ class StateTable:
             edited = edited.model_copy(update={"updated": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"})
             with _unless_overtaken():
                 self._table.put_item(
-                    TableItem={**edited.model_dump(exclude_none=True), **key, "stamp": uuid4().hex},
+                    Item={**edited.model_dump(exclude_none=True), **key, "stamp": uuid4().hex},
                     ConditionExpression=Attr("stamp").eq(stamp) if stamp else Attr("pk").not_exists(),
                 )
                 return edited
