@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 
-from tests.benchmarks.measure import DATA
+from tests.corpus.scoring import DATA
 
 SECTIONS = ("speed", "ids", "scale", "ocr", "quality", "api", "cost")
 

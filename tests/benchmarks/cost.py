@@ -23,8 +23,9 @@ from oatmill.cloud.telemetry import logger, metrics
 from oatmill.engine.workers import pool
 from oatmill.local.deploy import load_template
 from tests.benchmarks.api import ENVIRONMENT, PAGES, native_pdf
-from tests.benchmarks.measure import DATA, descendants_cpu, one_core, row
+from tests.benchmarks.measure import descendants_cpu, one_core, row
 from tests.cloud.world import World
+from tests.corpus.scoring import DATA
 from tests.pdfs import join_pdfs
 
 TEXTRACT = 1.50  # dollars for 1,000 pages of DetectDocumentText

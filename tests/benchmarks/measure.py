@@ -9,8 +9,8 @@ from pathlib import Path
 
 import psutil
 
-SHARED = Path(__file__).resolve().parents[3] / "shared"
-DATA = SHARED / "data"
+from tests.corpus.scoring import DATA
+
 OATMILL = str(Path(sys.executable).with_name("oatmill"))
 
 

@@ -13,7 +13,8 @@ import pypdfium2
 from PIL import Image
 
 import oatmill
-from tests.benchmarks.measure import DATA, SHARED, cpu_of, row
+from tests.benchmarks.measure import cpu_of, row
+from tests.corpus.scoring import DATA, TOOLS
 
 PLAIN_DPI, TURNED_DPI = 216, 300
 # Clockwise; each scan gets the next of these.
@@ -72,5 +73,5 @@ def error_rate(texts):
     with tempfile.TemporaryDirectory() as folder:
         for name, text in texts.items():
             Path(folder, f"{name}.txt").write_text(text, encoding="utf-8")
-        command = [sys.executable, SHARED / "tools/score_ocr.py", DATA / "scans", folder]
+        command = [sys.executable, TOOLS / "score_ocr.py", DATA / "scans", folder]
         return json.loads(subprocess.check_output(command))["error_rate"]
