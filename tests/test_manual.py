@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from oatmill.errors import OatmillError
-from oatmill.options import SUFFIXES, Options
+from oatmill.export import EXPORTS
+from oatmill.options import Options
 from tests.docx import docx, paragraph
 from tests.pdfs import text_pdf
 
@@ -65,7 +66,9 @@ def test_every_option_is_listed_with_its_default():
 def test_every_error_and_export_is_listed():
     formats = (ROOT / "docs/formats.md").read_text()
     assert [kind.code for kind in OatmillError.__subclasses__() if f"`{kind.code}`" not in LIBRARY] == []
-    assert [name for name, suffix in SUFFIXES.items() if f"| `{name}` | `{suffix}` |" not in formats] == []
+    assert [
+        name for name, export in EXPORTS.items() if f"| `{name}` | `{export.suffix}` |" not in formats
+    ] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

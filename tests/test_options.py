@@ -1,7 +1,8 @@
 import pytest
 
 from oatmill.errors import InvalidOption
-from oatmill.options import parse_exports, parse_options
+from oatmill.export import parse_exports
+from oatmill.options import parse_options
 
 
 @pytest.mark.parametrize(

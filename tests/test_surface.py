@@ -11,9 +11,10 @@ import oatmill
 from oatmill.api.routes import ROUTES
 from oatmill.cli.app import app
 from oatmill.errors import OatmillError
+from oatmill.export import EXPORTS
 from oatmill.model import Cell, Element, Line, Link, PageReport, Properties, Section
 from oatmill.model.chunk import LineBox
-from oatmill.options import SUFFIXES, Options
+from oatmill.options import Options
 
 ROOT = Path(__file__).parents[1]
 # Not exported by name, but reached through what is.
@@ -55,7 +56,7 @@ def surface():
         *(f"python {name}" for name in python_names()),
         *(f"command {flag}" for flag in flags()),
         *(f"option {name}={field.default}" for name, field in Options.model_fields.items()),
-        *(f"export {name} {suffix}" for name, suffix in SUFFIXES.items()),
+        *(f"export {name} {export.suffix}" for name, export in EXPORTS.items()),
         *(f"error {kind.code}" for kind in OatmillError.__subclasses__()),
         *(f"route {route.method} {route.path}" for route in ROUTES),
         *(f"parameter {name}" for name in template["Parameters"]),

@@ -6,6 +6,8 @@ Messages hold no name or path, so a failure reads the same wherever the document
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from oatmill.model.report import Reason
+
 
 class OatmillError(Exception):
     """Base of all failures that Oatmill names."""
@@ -108,9 +110,13 @@ class Internal(OatmillError):
 class Unreadable(Exception):
     """One page cannot be read. The reason goes into its report, and the document goes on."""
 
-    def __init__(self, reason: str) -> None:
-        super().__init__(reason)
-        self.reason = reason
+    def __init__(self, reason: Reason, place: str = "") -> None:
+        """`place` says where in the code an internal error was raised."""
+        super().__init__(reason, place)
+        self.reason, self.place = reason, place
+
+    def __str__(self) -> str:
+        return f"{self.reason} ({self.place})" if self.place else self.reason
 
 
 def error_from(fields: Mapping[str, Any]) -> OatmillError:

@@ -17,6 +17,9 @@ WORKER_MEMORY_BYTES = 1792 << 20
 # Of a picture that is drawn for OCR. Tesseract keeps coordinates in 16 bits.
 MAX_RENDER_PIXELS, MAX_RENDER_SIDE = 25_000_000, 30_000
 
+# A page's picture adds about 250 kB to the wireframe, so a longer document's wireframe is bare.
+MAX_PICTURED_PAGES = 100
+
 # The OATS schema's own bounds.
 MAX_BLOCKS = 100_000
 MAX_BLOCK_CHARS = 4096

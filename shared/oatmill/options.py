@@ -1,4 +1,4 @@
-"""The options and exports, as the library, command line, API and bucket all take them."""
+"""The options, as the library, command line, API and bucket all take them."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -9,18 +9,6 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from oatmill.errors import InvalidOption
 from oatmill.limits import MAX_BLOCKS
 
-SUFFIXES = {
-    "oats": ".oats.json",
-    "text": ".txt",
-    "markdown": ".md",
-    "tagged": ".tagged.txt",
-    "document": ".document.json",
-    "chunks": ".chunks.jsonl",
-    "metadata": ".metadata.json",
-    "html": ".html",
-    "thumbnail": ".jpg",
-}
-_EXPORT_ALIASES = {"txt": "text", "md": "markdown", "json": "oats", "jpg": "thumbnail"}
 _LANGUAGE = re.compile(r"[A-Za-z][A-Za-z0-9_]*(/[A-Za-z0-9_]+)?")
 _PAGE_RANGE = re.compile(r"([0-9]{1,9})(?:(-)([0-9]{1,9})?)?")
 # The longest token of the vocabulary aside, one character can take four tokens.
@@ -118,7 +106,7 @@ def with_chunk_options(options: Options, given: ChunkOptions) -> Options:
     valid = ChunkOptions.__annotations__
     for key in given:
         if key not in valid:
-            raise InvalidOption(f"Unknown chunk option {key!r}.", _suggest(key, valid))
+            raise InvalidOption(f"Unknown chunk option {key!r}.", suggest(key, valid))
     return parse_options(options.stored() | dict(given))
 
 
@@ -128,7 +116,7 @@ def parse_options(given: Mapping[str, Any]) -> Options:
     for typed_key, value in given.items():
         key = typed_key.strip().lower().replace("-", "_")
         if key not in Options.model_fields:
-            raise InvalidOption(f"Unknown option {typed_key!r}.", _suggest(key, Options.model_fields))
+            raise InvalidOption(f"Unknown option {typed_key!r}.", suggest(key, Options.model_fields))
         values[key] = _tidy(key, value) if isinstance(value, str) and key != "password" else value
     if values.get("password") == "":
         del values["password"]
@@ -136,16 +124,6 @@ def parse_options(given: Mapping[str, Any]) -> Options:
         return Options(**values)
     except ValidationError as error:
         raise _explain(error, values) from None
-
-
-def parse_exports(given: str | Iterable[str]) -> tuple[str, ...]:
-    """Export names in their standard order. Raises `InvalidOption`."""
-    text = given if isinstance(given, str) else ",".join(given)
-    names = [_EXPORT_ALIASES.get(name, name) for name in re.findall(r"[^,;\s'\"]+", text.lower())]
-    for name in names or [""]:
-        if name not in SUFFIXES:
-            raise InvalidOption(f"Unknown export {name!r}.", _suggest(name, SUFFIXES))
-    return tuple(name for name in SUFFIXES if name in names)
 
 
 def _tidy(key: str, value: str) -> str | None:
@@ -169,11 +147,11 @@ def _explain(error: ValidationError, values: Mapping[str, Any]) -> InvalidOption
     if annotation is bool:
         cause, choices = "it should be true or false", ("true", "false")
     shown = "" if key == "password" else f" {values[key]!r}"
-    remedy = _suggest(str(values[key]), choices) if choices else None
+    remedy = suggest(str(values[key]), choices) if choices else None
     return InvalidOption(f"Bad value{shown} for the option {key!r}: {cause}.", remedy)
 
 
-def _suggest(typed: str, valid: Iterable[str]) -> str:
+def suggest(typed: str, valid: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     names = list(valid)

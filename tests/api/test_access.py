@@ -55,8 +55,8 @@ from tests.api.events import context_with
 event = json.load(open("events/api.json"))
 event["headers"]["authorization"], event["rawQueryString"] = "Bearer hush", "password=hush"
 assert json.loads(handler(event, context_with())["body"]) == {"message-info": "server is up"}
-heavy = ("oatmill.engine", "oatmill.formats", "oatmill.layout", "oatmill.export", "pypdfium2", "pikepdf", "PIL")
-assert not (loaded := [name for name in sys.modules if name.startswith(heavy)]), loaded
+heavy = ("oatmill.engine", "oatmill.formats", "oatmill.layout", "oatmill.export.", "oatschema", "pypdfium2", "pikepdf", "PIL")
+assert not (loaded := [name for name in sys.modules if name.startswith(heavy) and name != "oatmill.export.interface"]), loaded
 """
     settings = ["STACK_NAME=a", "RESULTS_BUCKET=b", "TABLE_NAME=c"]
     command = ["env", *settings, sys.executable, "-c", script]

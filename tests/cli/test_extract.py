@@ -11,7 +11,8 @@ import psutil
 import pytest
 
 from oatmill import __version__
-from oatmill.options import SUFFIXES, Options
+from oatmill.export import EXPORTS
+from oatmill.options import Options
 from tests.pdfs import PROSE, join_pdfs, scan_pdf, text_pdf
 
 
@@ -87,7 +88,7 @@ def test_password_from_the_environment(run_oatmill):
 
 def test_help_lists_every_option_and_export(run_oatmill):
     text = run_oatmill("extract", "--help").stdout.decode()
-    assert [name for name in (*Options.model_fields, *SUFFIXES) if f"\n    {name} " not in text] == []
+    assert [name for name in (*Options.model_fields, *EXPORTS) if f"\n    {name} " not in text] == []
     assert run_oatmill("--version").stdout.decode() == f"oatmill {__version__}\n"
 
 

@@ -14,7 +14,7 @@ def test_pages_without_time_are_handed_on_and_read_the_same(tmp_path):
     options, exports = Options(pages="2-4"), ["oats", "text"]
     with open_document(tmp_path / "a.pdf", options, exports) as document:
         tasks = document.read_native(deadline=0)
-        assert [head.report.reason for head in document.pages.heads.values()] == ["out_of_time"] * 3
+        assert [head.report.reason for head in document.pages.summaries.values()] == ["out_of_time"] * 3
         document.write_batch(tasks, tmp_path / "batch.pdf")
         document.read(document.read_native())
     batch = read_batch(tmp_path / "batch.pdf", tasks, options, exports)

@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oatmill import OatmillError, extract
-from oatmill.export.record import encode_blocks
 from tests.pdfs import PROSE, content_pdf, join_pdfs, scan_pdf, show, text_pdf
 from tests.records import blocks_of, checked_blocks, texts_of
 
@@ -87,11 +86,6 @@ def test_long_text_is_split_between_words_and_loses_nothing():
     pieces = texts_of(extract(content_pdf(show(text, size=1), MediaBox=[0, 0, 9000, 792])))
     assert "".join(pieces) == text
     assert [piece[-1] for piece in pieces] == [" ", " ", "9"]
-
-
-def test_block_that_breaks_the_schema_is_never_written():
-    with pytest.raises(OatmillError, match="schema"):
-        encode_blocks(1, [("text", (0, 0, 1001, 1), None)])
 
 
 def test_record_is_split_between_pages_where_it_can_be():

@@ -75,7 +75,7 @@ def finish(drafts, info, options):
     copies = [msgspec.msgpack.decode(data, type=list[Section]) for _ in range(2)]
     return [
         element
-        for section in Finisher(copies[0], info, options).finish(copies[1])
+        for section in Finisher(copies[0], info.outline, options, info.kind == "pdf").finish(copies[1])
         for element in section.elements
     ]
 

@@ -82,7 +82,7 @@ def test_equal_names_are_told_apart_whatever_their_order():
 @pytest.fixture
 def server(monkeypatch):
     """A web server on loopback. Each path's first step says how it behaves."""
-    monkeypatch.setattr(web, "PAUSES_SECONDS", (0, 0))
+    monkeypatch.setattr(web, "FIRST_PAUSE_SECONDS", 0)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     requests, body = [], pdf_saying("from the web")
 
@@ -130,9 +130,9 @@ def test_signature_is_sent_and_not_kept(server, query, kept):
         ("flaky", "from the web", 3),
         ("moved", "from the web", 2),
         ("expired", "source_missing", 1),
-        ("cut", "source_missing", 3),
+        ("cut", "source_missing", 4),
         ("huge", "too_large", 1),
-        ("slow", "timeout", 3),
+        ("slow", "timeout", 4),
     ],
 )
 def test_only_passing_faults_are_retried(server, monkeypatch, way, outcome, tries):

@@ -17,7 +17,7 @@ from pikepdf import Name
 
 import oatmill
 from oatmill.api.routes import ROUTES
-from oatmill.options import SUFFIXES
+from oatmill.export import EXPORTS
 from tests.docx import docx, paragraph
 from tests.pdfs import (
     PROSE,
@@ -144,9 +144,9 @@ def test_columns_are_read_straight_across_unless_asked(api):
 
 def test_scans_are_read_and_every_export_matches_the_library(api, served):
     pdf = join_pdfs(scan_pdf(["Barley was milled today"]), PDF, scan_pdf(["Rye follows in the autumn"]))
-    exports = data(api.post("/extract", files={"file": pdf}, data={"export": list(SUFFIXES)}))["exports"]
-    expected = oatmill.extract(pdf, exports=SUFFIXES, multicolumn=False)
-    assert list(exports) == list(SUFFIXES)
+    exports = data(api.post("/extract", files={"file": pdf}, data={"export": list(EXPORTS)}))["exports"]
+    expected = oatmill.extract(pdf, exports=EXPORTS, multicolumn=False)
+    assert list(exports) == list(EXPORTS)
     assert (exports["oats"], exports["text"]) == (expected.records(), expected.text())
     assert exports["metadata"] == json.loads(expected.export("metadata")[".metadata.json"])
     assert exports["metadata"]["ocr_pages"] == [1, 3]

@@ -7,7 +7,8 @@ from aws_lambda_powertools.event_handler import APIGatewayHttpResolver, Response
 from oatmill.api.access import check_token
 from oatmill.api.replies import Refusal, bare, failure, success
 from oatmill.api.request import Request
-from oatmill.api.routes import ROUTES, Route
+from oatmill.api.route import Route
+from oatmill.api.routes import ROUTES
 from oatmill.cloud.storage.clients import SERVICE_ERRORS, Stack
 from oatmill.cloud.telemetry import deadline_of, logger
 from oatmill.errors import Internal, OatmillError

@@ -8,7 +8,8 @@ from pydantic import TypeAdapter, ValidationError
 from oatmill.api.replies import USE_UPLOADS, Refusal, bad_request
 from oatmill.api.request import Request, refuse_unknown
 from oatmill.errors import InvalidOption, TooLarge, UnsupportedType
-from oatmill.options import Options, parse_exports, parse_options
+from oatmill.export import parse_exports
+from oatmill.options import Options, parse_options
 
 # In base64, with the rest of the event, this stays inside Lambda's 6 MB.
 MAX_FILE_BYTES = 4_400_000

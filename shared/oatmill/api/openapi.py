@@ -3,16 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
-from typing import TYPE_CHECKING, Any, get_origin, get_type_hints
+from typing import Any, get_origin, get_type_hints
 
 import msgspec
 from aws_lambda_powertools.event_handler import Response
 
 from oatmill.api.replies import Fault
+from oatmill.api.route import Route
 from oatmill.version import __version__
-
-if TYPE_CHECKING:
-    from oatmill.api.routes import Route
 
 _NULL = {"type": "null"}
 # The gateway gives these itself when it throttles, or cannot reach the function, or the body is too long.
@@ -20,7 +18,7 @@ _GATEWAY = {"type": "object", "properties": {"message": {"type": "string"}}, "re
 _GATEWAY_STATUSES = (413, 429, 500, 503)
 
 
-def openapi(routes: Sequence["Route"]) -> dict[str, Any]:
+def openapi(routes: Sequence[Route]) -> dict[str, Any]:
     components: dict[str, Any] = {}
 
     def schema_of(kind: Any) -> dict[str, Any]:
@@ -49,7 +47,7 @@ def openapi(routes: Sequence["Route"]) -> dict[str, Any]:
     }
 
 
-def _operation(route: "Route", content: Mapping[str, Any]) -> dict[str, Any]:
+def _operation(route: Route, content: Mapping[str, Any]) -> dict[str, Any]:
     in_path = [
         {"name": name, "in": "path", "required": True, "schema": {"type": "string", "minLength": 1}}
         for name in re.findall(r"{(\w+)}", route.path)

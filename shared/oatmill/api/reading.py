@@ -17,8 +17,10 @@ from oatmill.engine.assembly import Assembly
 from oatmill.engine.document import open_document
 from oatmill.engine.workers.pool import Cancelled, WorkerPool
 from oatmill.errors import Timeout, TooLarge
+from oatmill.export import EXPORTS, JSON, JSON_LINES
+from oatmill.export.interface import Export
 from oatmill.model import Metadata
-from oatmill.options import SUFFIXES, Options
+from oatmill.options import Options
 
 _NO_TIME = "The document needs more time than this route has."
 
@@ -36,7 +38,7 @@ def read(
                 except (Timeout, TooLarge) as error:
                     raise type(error)(error.message, USE_UPLOADS) from None
             assembly = Assembly(document.info, document.pages, options)
-            values = {name: _as_value(name, _files(assembly, name, deadline)) for name in exports}
+            values = {name: _as_value(EXPORTS[name], _files(assembly, name, deadline)) for name in exports}
             return assembly.metadata, values
 
 
@@ -68,15 +70,15 @@ def _files(assembly: Assembly, export: str, deadline: float) -> list[bytearray]:
     return files
 
 
-def _as_value(export: str, files: list[bytearray]) -> Any:
-    """JSON goes into the reply as it was written, and a picture in base64."""
-    if export == "oats":
-        return [Raw(bytes(file)) for file in files]
-    if not files:
-        return None
-    content, extension = bytes(files[0]), SUFFIXES[export].rpartition(".")[2]
-    if extension == "jsonl":
+def _as_value(export: Export, files: list[bytearray]) -> Any:
+    values = [_file_as_value(export, bytes(file)) for file in files]
+    return values if export.may_be_several else values[0] if values else None
+
+
+def _file_as_value(export: Export, content: bytes) -> Any:
+    """JSON goes into the reply as it was written, and a binary file in base64."""
+    if export.media_type == JSON_LINES:
         return [Raw(line) for line in content.splitlines()]
-    if extension == "json":
+    if export.media_type == JSON:
         return Raw(content)
-    return content if extension == "jpg" else content.decode()
+    return content.decode() if export.is_text else content

@@ -1,42 +1,18 @@
 """Every route. Each needs the token unless it is marked open."""
 
-import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, get_args
 
 from oatmill.api import documents, extraction, service, uploads
+from oatmill.api.openapi import openapi
 from oatmill.api.request import Request
+from oatmill.api.route import Route
 from oatmill.cloud.storage.items import Status
+from oatmill.export import EXPORTS
 from oatmill.limits import MAX_FILE_BYTES
-from oatmill.options import SUFFIXES, Options
-
-Schemas = Mapping[str, Mapping[str, Any]]
-
-
-@dataclass(frozen=True)
-class Route:
-    method: str
-    path: str
-    answer: Callable[[Request], object]  # its return annotation is the reply's schema
-    summary: str
-    open: bool = False
-    enveloped: bool = True
-    status: int = 200
-    errors: tuple[int, ...] = ()  # besides those that any route may give
-    parameters: Schemas = field(default_factory=dict)  # in the query, or the body if there is one
-    body: Schemas = field(default_factory=dict)  # what only the body gives, and must
-
-    @cached_property
-    def pattern(self) -> re.Pattern[str]:
-        rule = self.path.rstrip("/").replace(".", r"\.")
-        return re.compile(rule.replace("{id}", "([^/]+)").replace("{key}", r"([\s\S]+)") + "/?")
+from oatmill.options import Options
 
 
 def describe(request: Request) -> dict[str, Any]:
-    from oatmill.api.openapi import openapi
-
     return openapi(ROUTES)
 
 
@@ -50,7 +26,7 @@ def _option_schemas() -> dict[str, dict[str, Any]]:
 
 
 _OPTIONS = _option_schemas()
-_EXPORT = {"export": {"type": "string", "description": f"Any of {', '.join(SUFFIXES)}, with commas between"}}
+_EXPORT = {"export": {"type": "string", "description": f"Any of {', '.join(EXPORTS)}, with commas between"}}
 _READING = {
     "ocr": {"type": "boolean", "default": True, "description": "Read with OCR what needs it"},
     **_OPTIONS,

@@ -17,8 +17,9 @@ from oatmill.cloud.storage.links import LINK_SECONDS, download_links, upload_for
 from oatmill.cloud.storage.receipts import current_receipt
 from oatmill.cloud.storage.uploads import expect
 from oatmill.errors import EmptyFile
+from oatmill.export import parse_exports
 from oatmill.limits import check_size
-from oatmill.options import Options, parse_exports, parse_options
+from oatmill.options import Options, parse_options
 
 MAX_NAME_CHARS = 120
 

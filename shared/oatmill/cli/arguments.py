@@ -7,7 +7,8 @@ import typer
 
 from oatmill.cli.extras import stop
 from oatmill.errors import InvalidOption
-from oatmill.options import SUFFIXES, Options, parse_exports, parse_options
+from oatmill.export import EXPORTS, parse_exports
+from oatmill.options import Options, parse_options
 
 Paths = Annotated[
     list[str],
@@ -34,7 +35,7 @@ def read_settings(opt: list[str] | None, export: list[str] | None) -> tuple[Opti
 
 
 def settings_help() -> str:
-    exports = [f"  {name:<17}{suffix}" for name, suffix in SUFFIXES.items()]
+    exports = [f"  {name:<17}{export.suffix}" for name, export in EXPORTS.items()]
     options = [
         f"  {name:<17}{field.description}" + ("" if field.default is None else f" [{field.default}]".lower())
         for name, field in Options.model_fields.items()

@@ -19,9 +19,10 @@ from oatmill.cli.progress import Outcome, Tally
 from oatmill.engine.assembly import Assembly, File
 from oatmill.engine.workers.pool import WorkerPool, warm_up
 from oatmill.errors import Internal, OatmillError
+from oatmill.export import EXPORTS
 from oatmill.library.extraction import each_source, read_source
 from oatmill.library.sources import Source, find_sources
-from oatmill.options import SUFFIXES, Options
+from oatmill.options import Options
 
 PASSWORD_VARIABLE = "OATMILL_PASSWORD"
 
@@ -71,7 +72,7 @@ class _Run:
     skip_existing: bool
 
     def read(self, source: Source) -> tuple[Source, Assembly] | None:
-        suffixes = [SUFFIXES[name] for name in self.exports]
+        suffixes = [EXPORTS[name].suffix for name in self.exports]
         if self.skip_existing and self.outputs and self.outputs.has(source.name, suffixes):
             self.tally.skipped()
             return None

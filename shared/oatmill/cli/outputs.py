@@ -8,6 +8,7 @@ from pathlib import Path
 
 from oatmill.cli.extras import stop
 from oatmill.errors import Internal, OatmillError
+from oatmill.export import EXPORTS
 
 ERROR_SUFFIX = ".error.json"
 
@@ -53,12 +54,12 @@ class Outputs:
             return  # the summary and the exit status still tell
 
     def _remove_stale(self, name: str, written: Iterable[str]) -> None:
-        """What an earlier run left that would now mislead: its error, or further parts of its record."""
+        """What an earlier run left that would now mislead: its error, or further files of an export."""
         suffixes = set(written)
         if ERROR_SUFFIX not in suffixes:
             self._path(name, ERROR_SUFFIX).unlink(missing_ok=True)
-        if ".oats.json" in suffixes:
-            for suffix in (f".oats.{number}.json" for number in count(2)):
+        for export in (one for one in EXPORTS.values() if one.may_be_several and one.suffix in suffixes):
+            for suffix in map(export.suffix_of, count(2)):
                 if not self._path(name, suffix).exists():
                     break
                 if suffix not in suffixes:

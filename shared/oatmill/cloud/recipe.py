@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from oatmill.cloud.settings import StackSettings
 from oatmill.cloud.storage.keys import digest
 from oatmill.errors import InvalidOption
-from oatmill.options import Options, parse_exports, parse_options
+from oatmill.export import parse_exports
+from oatmill.options import Options, parse_options
 from oatmill.version import __version__
 
 PREFIX = "oatmill-"

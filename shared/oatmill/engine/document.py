@@ -4,6 +4,7 @@ import hashlib
 import os
 import shutil
 import unicodedata
+from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,9 +13,10 @@ from tempfile import gettempdir
 from msgspec.structs import replace
 
 from oatmill import limits
-from oatmill.engine.needs import needs_hashes, settings_for
-from oatmill.engine.reading import PageReader
+from oatmill.engine.needs import details_for, settings_for
+from oatmill.engine.scheduling import PageReader
 from oatmill.engine.store import PageStore
+from oatmill.engine.workers.jobs import AddDetails, Describe, WriteBatch
 from oatmill.engine.workers.pool import WorkerPool
 from oatmill.errors import (
     Corrupt,
@@ -27,19 +29,22 @@ from oatmill.errors import (
     Unreadable,
     WrongPassword,
 )
-from oatmill.formats.sniff import sniff
+from oatmill.export import needs_of
+from oatmill.export.interface import Need
+from oatmill.formats.detect import detect
+from oatmill.formats.interface import Detail
 from oatmill.model import (
     DocumentInfo,
+    Method,
     PackedPage,
     PageReport,
     PageSummary,
     PageTask,
     ReadSettings,
+    Reason,
     SourceFile,
 )
 from oatmill.options import Options
-
-_NO_TIME = "out_of_time"
 
 
 class OpenDocument:
@@ -63,26 +68,24 @@ class OpenDocument:
     def read_native(self, deadline: float | None = None) -> list[PageTask]:
         """Read what needs no OCR, and return what is left. Until those pages are read, they are unread."""
         self.read([PageTask(number) for number in self._numbers], deadline)
-        heads = self.pages.heads
-        if all(number in heads and _is_lost(heads[number]) for number in self._numbers):
+        summaries = self.pages.summaries
+        if all(number in summaries and _is_lost(summaries[number]) for number in self._numbers):
             raise Corrupt("The document is damaged or cut off, and none of its pages can be read.")
         tasks, seen, words = [], set[str](), 0
         for number in self._numbers:
             if self._options.max_words and words >= self._options.max_words:
                 break
-            if number not in heads:
-                self.pages.add(PackedPage(PageSummary(PageReport(number, "unread", _NO_TIME))))
+            if number not in summaries:
+                self.pages.add(PackedPage(PageSummary(PageReport(number, Method.UNREAD, Reason.OUT_OF_TIME))))
                 tasks.append(PageTask(number))
                 continue
-            head = heads[number]
-            words += head.words
-            new = tuple(digest for digest in head.pictures if digest not in seen)
+            summary = summaries[number]
+            words += summary.words
+            new = tuple(digest for digest in summary.pictures if digest not in seen)
             seen.update(new)
-            if head.awaits_ocr and head.pictures and not new:
-                part = self.pages.get(number)
-                part.page.awaits_ocr = False
-                self.pages.add(part)
-            elif head.awaits_ocr:
+            if summary.awaits_ocr and summary.pictures and not new:
+                self.pages.add(replace(self.pages.get(number), summary=replace(summary, awaits_ocr=False)))
+            elif summary.awaits_ocr:
                 tasks.append(PageTask(number, ocr=True, pictures=new or None))
         return tasks
 
@@ -91,21 +94,20 @@ class OpenDocument:
         reader.read(tasks, self._word_limit())
 
     def write_batch(self, tasks: Sequence[PageTask], target: Path) -> None:
-        """A file for `read_batch` that needs no password and holds little more than these pages."""
-        if self.info.kind == "docx":
-            shutil.copyfile(self._source.path, target)
-            return
-        numbers = [task.number for task in tasks]
+        """Write a file for `read_batch` that needs no password and holds little more than these pages."""
+        job = WriteBatch(self._source, [task.number for task in tasks], str(target.absolute()))
         try:
-            self._pool.call("write_pages", limits.OPEN_SECONDS, self._source, numbers, str(target.absolute()))
+            list(self._pool.stream(job, limits.OPEN_SECONDS))
         except Unreadable as error:
             raise _failure("copying its pages", error) from None
 
     def _word_limit(self) -> Callable[[int], bool] | None:
-        limit, heads = self._options.max_words, self.pages.heads
+        limit, summaries = self._options.max_words, self.pages.summaries
         if limit is None:
             return None
-        return lambda number: sum(head.words for other, head in heads.items() if other < number) >= limit
+        return lambda number: (
+            sum(summary.words for other, summary in summaries.items() if other < number) >= limit
+        )
 
 
 @contextmanager
@@ -121,25 +123,18 @@ def open_document(
 
     The stack reports on each document, so metadata is read unless the caller says it has no use for it.
     """
-    pool, exports = pool or WorkerPool(), {*exports, "metadata"} if with_metadata else exports
+    pool, needs = pool or WorkerPool(), needs_of([*exports, "metadata"] if with_metadata else exports)
     with _spare_file() as spare:
-        settings = settings_for(options, exports)
-        source, info = _describe(pool, path, options.password, passwords, spare, settings)
+        settings, details = settings_for(options, needs), details_for(needs)
+        source, info = _describe(pool, path, options.password, passwords, spare, settings, details)
         info.properties.file_size = path.stat().st_size
-        if needs_hashes(exports):
+        if Need.HASHES in needs:
             info.sha256, info.sha1hex = _hashes(path)
-        details = {
-            "outline": settings.elements and info.kind == "pdf",
-            "properties": "metadata" in exports or "html" in exports,
-            "thumbnail": "thumbnail" in exports,
-        }
-        for detail in filter(details.get, details):
-            try:
-                info = pool.call("add_details", limits.NATIVE_PAGE_SECONDS, source, info, detail)
-            except Unreadable as error:
-                info.info_success &= detail != "properties"
-                info.warnings.append(f"The document's {detail} could not be read: {error.reason}.")
-        yield OpenDocument(pool, source, info, options, settings)
+        document = OpenDocument(pool, source, info, options, settings)
+        if Need.SOURCE in needs:
+            with path.open("rb") as file:
+                document.pages.keep_source(file)
+        yield document
 
 
 def read_batch(
@@ -152,8 +147,8 @@ def read_batch(
     """Read the file that `write_batch` made. Pages that there was no time for are left out."""
     pool, pages = WorkerPool(), PageStore()
     with _spare_file() as spare:
-        settings = settings_for(options, {*exports, "metadata"})
-        source, _ = _describe(pool, path, None, (), spare, settings)
+        settings = settings_for(options, needs_of([*exports, "metadata"]))
+        source, _ = _describe(pool, path, None, (), spare, settings, ())
         source.numbers = tuple(task.number for task in tasks)
         reader = PageReader(pool, replace(source, damaged=False), settings, pages, deadline)
         # Natively first, as the whole document was, so that a page whose OCR fails keeps its stamp.
@@ -161,7 +156,9 @@ def read_batch(
         # Pages that there was no time for have yet to be checked for damage.
         PageReader(pool, source, settings, pages, deadline).read([task for task in tasks if not task.ocr])
         waiting = [
-            task for task in tasks if task.number in pages.heads and pages.heads[task.number].awaits_ocr
+            task
+            for task in tasks
+            if task.number in pages.summaries and pages.summaries[task.number].awaits_ocr
         ]
         reader.read([replace(task, ocr=True) for task in waiting])
     return pages
@@ -169,7 +166,10 @@ def read_batch(
 
 @contextmanager
 def _spare_file() -> Iterator[Path]:
-    """Where a repaired copy may go. Its folder is made only then, which spares most documents the cost."""
+    """Name the place where a repaired copy may go.
+
+    Its folder is made only then, which spares most documents the cost.
+    """
     folder = Path(gettempdir(), f"oatmill-{os.urandom(12).hex()}")
     try:
         yield folder / "repaired.pdf"
@@ -185,43 +185,61 @@ def _describe(
     others: Sequence[str],
     spare: Path,
     settings: ReadSettings,
+    details: Sequence[Detail],
 ) -> tuple[SourceFile, DocumentInfo]:
-    given = SourceFile(sniff(path), str(path.absolute()))
+    found = detect(path)
     typed = [password, *others] if password else others
     # The same accented password has different bytes on different systems.
     forms = [
         form for one in typed for form in (one, *(unicodedata.normalize(f, one) for f in ("NFC", "NFD")))
     ]
+    job = Describe(
+        found.name, str(path.absolute()), list(dict.fromkeys(forms)), str(spare), settings, details
+    )
     try:
-        opened: tuple[SourceFile, DocumentInfo] = pool.call(
-            "describe",
-            limits.OPEN_SECONDS,
-            given,
-            list(dict.fromkeys(forms)),
-            str(spare),
-            settings.keeps_words,
-        )
+        return _follow(job, pool)
     except PasswordRequired:
-        if password and given.kind == "pdf":
-            raise WrongPassword("The password does not open the PDF.") from None
+        if password and found.takes_password:
+            raise WrongPassword(f"The password does not open the {found.name.upper()}.") from None
         raise
-    except Unreadable as error:
-        raise _failure("opening it", error) from None
-    return opened
+
+
+def _follow(describe: Describe, pool: WorkerPool) -> tuple[SourceFile, DocumentInfo]:
+    """Run the job. If a detail costs the worker its life, warn of it, and have another read the rest."""
+    job: Describe | AddDetails = describe
+    known: tuple[SourceFile, DocumentInfo] | None = None
+    waiting = deque(describe.details)
+    while True:
+        try:
+            for answer in pool.stream(job, limits.OPEN_SECONDS, limits.NATIVE_PAGE_SECONDS):
+                if known:
+                    waiting.popleft()
+                known = answer
+        except Unreadable as error:
+            if known is None:
+                raise _failure("opening it", error) from None
+            if waiting:
+                lost = waiting.popleft()
+                known[1].info_success &= lost is not Detail.PROPERTIES
+                known[1].warnings.append(f"The document's {lost} could not be read: {error}.")
+        assert known
+        if not waiting:
+            return known
+        job = AddDetails(*known, tuple(waiting))
 
 
 def _failure(step: str, error: Unreadable) -> OatmillError:
-    if error.reason == "timeout":
+    if error.reason is Reason.TIMEOUT:
         return Timeout(
             f"The document took too long: {step} needs more than {limits.OPEN_SECONDS:.0f} seconds."
         )
-    if error.reason == "out_of_memory":
+    if error.reason is Reason.OUT_OF_MEMORY:
         return TooLarge(f"The document is too large: {step} needs more memory than a worker has.")
-    return Internal(f"The document's reader failed while {step}: {error.reason}.")
+    return Internal(f"The document's reader failed while {step}: {error}.")
 
 
 def _is_lost(page: PageSummary) -> bool:
-    return page.report.reason == "damaged" and not page.words
+    return page.report.reason is Reason.DAMAGED and not page.words
 
 
 def _hashes(path: Path) -> tuple[str, str]:

@@ -1,8 +1,9 @@
-"""A document's pages while it is being read: their heads in memory, their content on disk."""
+"""A document's pages while it is being read: their summaries in memory, their content on disk."""
 
+import shutil
 import threading
 from collections.abc import Iterator
-from tempfile import SpooledTemporaryFile
+from tempfile import SpooledTemporaryFile, TemporaryFile
 from typing import IO
 
 import msgspec
@@ -13,7 +14,7 @@ from oatmill.model import PackedPage, PageSummary
 # Most documents never reach the disk.
 MAX_BYTES_IN_MEMORY = 16 << 20
 
-encode_part = msgspec.msgpack.encode
+encode_page = msgspec.msgpack.encode
 _decode = msgspec.msgpack.Decoder(PackedPage).decode
 
 
@@ -21,27 +22,23 @@ class PageStore:
     """Safe for several threads. A page replaces an earlier one with its number."""
 
     def __init__(self) -> None:
-        self.heads: dict[int, PageSummary] = {}
+        self.summaries: dict[int, PageSummary] = {}
         self._places: dict[int, tuple[int, int]] = {}
         self._file = SpooledTemporaryFile(MAX_BYTES_IN_MEMORY)  # noqa: SIM115  (closed by `close`)
         self._lock = threading.Lock()
+        self.source: IO[bytes] | None = None  # a copy of the document, if an export reads it
 
-    def add(self, part: PackedPage) -> None:
-        self.add_encoded(encode_part(part))
+    def add(self, page: PackedPage) -> None:
+        self._keep(page.summary, encode_page(page))
 
     def add_encoded(self, data: bytes) -> PageSummary:
-        page = _decode(data).page
-        with self._lock:
-            self._places[page.report.page_number] = (self._file.seek(0, 2), len(data))
-            self._file.write(data)
-            self.heads[page.report.page_number] = page
-        return page
+        return self._keep(_decode(data).summary, data)
 
     def get(self, number: int) -> PackedPage:
         return _decode(self._read(number))
 
     def dump(self, file: IO[bytes]) -> None:
-        for number in sorted(self.heads):
+        for number in sorted(self.summaries):
             data = self._read(number)
             file.write(len(data).to_bytes(LENGTH_BYTES) + data)
 
@@ -49,8 +46,21 @@ class PageStore:
         for data in _messages(file):
             self.add_encoded(data)
 
+    def keep_source(self, document: IO[bytes]) -> None:
+        self.source = TemporaryFile()  # noqa: SIM115  (closed by `close`)
+        shutil.copyfileobj(document, self.source)
+
     def close(self) -> None:
         self._file.close()
+        if self.source:
+            self.source.close()
+
+    def _keep(self, summary: PageSummary, data: bytes) -> PageSummary:
+        with self._lock:
+            self._places[summary.report.page_number] = (self._file.seek(0, 2), len(data))
+            self._file.write(data)
+            self.summaries[summary.report.page_number] = summary
+        return summary
 
     def _read(self, number: int) -> bytes:
         with self._lock:

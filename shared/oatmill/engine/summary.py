@@ -1,20 +1,24 @@
-"""From the pages' heads to the document's metadata."""
+"""Make the document's metadata from its pages' summaries."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from oatmill.layout.document.multicolumn import is_multicolumn
-from oatmill.model import DocumentInfo, Metadata, PageReport, PageSummary
+from oatmill.model import DocumentInfo, Metadata, Method, PageReport, PageSummary, Reason
 from oatmill.options import Options
 from oatmill.version import __version__
 
 
-def chosen_pages(info: DocumentInfo, heads: Mapping[int, PageSummary], options: Options) -> list[PageSummary]:
-    """The pages that `pages` and `max_words` leave in."""
+def chosen_pages(
+    info: DocumentInfo, summaries: Mapping[int, PageSummary], options: Options
+) -> list[PageSummary]:
+    """Return the pages that `pages` and `max_words` leave in."""
     pages, words = [], 0
     for number in options.page_numbers(info.page_count):
-        pages.append(heads.get(number) or PageSummary(PageReport(number, "unread", "out_of_time")))
+        pages.append(
+            summaries.get(number) or PageSummary(PageReport(number, Method.UNREAD, Reason.OUT_OF_TIME))
+        )
         words += pages[-1].words
         if options.max_words and words >= options.max_words:
             break
@@ -25,9 +29,15 @@ def summarize(info: DocumentInfo, pages: Sequence[PageSummary], options: Options
     reports = {page.report.page_number: _report(page) for page in pages}
     wanted = set(options.page_numbers(info.page_count))
     words = sum(page.words for page in pages)
-    unread = [report for report in reports.values() if report.method == "unread"]
+    unread = [report for report in reports.values() if report.method is Method.UNREAD]
     tools = [f"oatmill {__version__}", f"pdfium {info.pdfium}"]
-    tools += sorted({f"tesseract {page.tesseract}" for page in pages if page.tesseract})
+    tools += sorted(
+        {
+            page.ocr_engine or f"tesseract {page.tesseract}"
+            for page in pages
+            if page.ocr_engine or page.tesseract
+        }
+    )
     return Metadata(
         sha256=info.sha256,
         sha1hex=info.sha1hex,
@@ -40,10 +50,11 @@ def summarize(info: DocumentInfo, pages: Sequence[PageSummary], options: Options
         pdf_created=info.created,
         document_id=info.document_id,
         is_multicolumn=is_multicolumn(pages, info.page_count),
-        ocr_pages=[number for number, report in reports.items() if report.method == "ocr"],
+        ocr_pages=[number for number, report in reports.items() if report.method is Method.OCR],
         warnings=info.warnings + _page_warnings(pages, unread),
         page_reports=[
-            reports.get(number) or PageReport(number, "skipped", "max_words" if number in wanted else "pages")
+            reports.get(number)
+            or PageReport(number, Method.SKIPPED, Reason.MAX_WORDS if number in wanted else Reason.PAGES)
             for number in range(1, info.page_count + 1)
         ],
         metadata=info.properties,
@@ -51,11 +62,15 @@ def summarize(info: DocumentInfo, pages: Sequence[PageSummary], options: Options
 
 
 def _report(page: PageSummary) -> PageReport:
-    return PageReport(page.report.page_number, "unread", "ocr_not_run") if page.awaits_ocr else page.report
+    return (
+        PageReport(page.report.page_number, Method.UNREAD, Reason.OCR_NOT_RUN)
+        if page.awaits_ocr
+        else page.report
+    )
 
 
 def _page_warnings(pages: Iterable[PageSummary], unread: Iterable[PageReport]) -> list[str]:
-    """One warning for each cause, however many pages it hit."""
+    """Return one warning for each cause, however many pages it hit."""
     numbers = defaultdict[str, list[int]](list)
     for report in unread:
         numbers[f"not read: {report.reason}"].append(report.page_number)

@@ -6,6 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from oatmill.errors import Corrupt, UnsupportedType
+from oatmill.export.interface import Contents, Files
 from oatmill.model import Cell, Section
 
 FORMAT_VERSION = 1
@@ -22,6 +23,10 @@ class StoredDocument(msgspec.Struct):
     sha256: str
     page_count: int
     sections: list[Section]
+
+
+def write(contents: Contents) -> Files:
+    yield write_document(contents.sections(), contents.info.sha256, contents.info.page_count)
 
 
 def without_blanks(sections: Iterable[Section]) -> Iterator[Section]:

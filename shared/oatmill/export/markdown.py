@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from oatmill.export.escaping import inline, is_suspect, line_start
 from oatmill.export.grid import has_spans, html_table, to_rows
+from oatmill.export.interface import Contents, Files
 from oatmill.model import Cell, Element, Link, Section
 
 MAX_HEADING_LEVEL = 6
@@ -16,6 +17,10 @@ _NUMBER = re.compile(r"\s*([0-9]{1,9}[.)])\s+(?=\S)")
 _CLOSING_HASHES = re.compile(r"(?<!\S)#+$")
 _links_of = attrgetter("links")
 _LINE_BREAK = re.compile(r"\r\n?|[\v\f\x1c-\x1e\x85\u2028\u2029]")
+
+
+def write(contents: Contents) -> Files:
+    yield map(str.encode, write_markdown(contents.sections(), contents.options.page_markers))
 
 
 def write_markdown(sections: Iterable[Section], page_markers: bool = False) -> Iterator[str]:

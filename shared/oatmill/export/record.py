@@ -1,16 +1,15 @@
-"""The OATS record. Blocks are checked and encoded where their page is read; records only frame them."""
+"""The OATS record. It frames the blocks that `blocks` encoded where their page was read."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from hashlib import sha256
 from typing import Any
 
 import msgspec
 import oatschema
 
 from oatmill.errors import Internal
-from oatmill.limits import MAX_BLOCK_CHARS
-from oatmill.model import Block, PageSummary
+from oatmill.export.interface import Contents, Files
+from oatmill.model import PageSummary
 
 SCHEMA_VERSION = "0.8.0"
 
@@ -19,37 +18,8 @@ _encoder = msgspec.json.Encoder()
 _Share = tuple[PageSummary, range]
 
 
-def encode_blocks(page_number: int, blocks: Sequence[Block]) -> tuple[bytes, int, int]:
-    """Return a line of JSON for each block, and how many have a box and how many have none."""
-    if not blocks:
-        return b"", 0, 0
-    texts = {block[0] for block in blocks}
-    if max(map(len, texts)) > MAX_BLOCK_CHARS:
-        pieces = [(piece, box, score) for text, box, score in blocks for piece in _split(text)]
-        return encode_blocks(page_number, pieces)
-    prefix = f"p{page_number}-"
-    stems = {text: f"{prefix}{sha256(text.encode()).hexdigest()[:12]}-" for text in texts}
-    counts = dict.fromkeys(stems.values(), 0)
-    items: list[dict[str, Any]] = []
-    plain = 0
-    # Flat: this runs for every block.
-    for text, box, score in blocks:
-        stem = stems[text]
-        count = counts[stem] = counts[stem] + 1
-        name = f"{stem}{count}"
-        if box is None:
-            item = {"id": name, "block_type": "text", "text": text, "page_number": page_number}
-            plain += 1
-        else:
-            x, y, width, height = box
-            place = {"x": x, "y": y, "width": width, "height": height}
-            item = {"id": name, "block_type": "box", "text": text, "page_number": page_number, "box": place}
-        if score is not None:
-            item["score"] = round(score, 3)
-        items.append(item)
-    for start in range(0, len(items), 10_000):
-        _check({"unit": "per_mille", "blocks": items[start : start + 10_000]})
-    return _encoder.encode_lines(items), len(items) - plain, plain
+def write(contents: Contents) -> Files:
+    return write_records(contents.pages, contents.blocks, contents.options.max_blocks)
 
 
 def write_records(
@@ -58,17 +28,6 @@ def write_records(
     """Yield the pieces of each record, a record being as many whole pages as fit."""
     for shares in _divide(pages, max_blocks):
         yield _write_record(shares, blocks_of)
-
-
-def _split(text: str) -> Iterator[str]:
-    """Yield pieces that add up to the text, cut after a space wherever there is one."""
-    start = 0
-    while len(text) - start > MAX_BLOCK_CHARS:
-        limit = start + MAX_BLOCK_CHARS
-        end = max(text.rfind(space, start, limit) for space in " \n\t") + 1 or limit
-        yield text[start:end]
-        start = end
-    yield text[start:]
 
 
 def _divide(pages: Sequence[PageSummary], max_blocks: int) -> Iterator[list[_Share]]:

@@ -3,7 +3,12 @@
 from collections.abc import Iterable, Iterator
 from html import escape
 
+from oatmill.export.interface import Contents, Files
 from oatmill.model import Element, Section
+
+
+def write(contents: Contents) -> Files:
+    yield map(str.encode, write_tagged(contents.sections()))
 
 
 def write_tagged(sections: Iterable[Section]) -> Iterator[str]:

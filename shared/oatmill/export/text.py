@@ -2,7 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from oatmill.export.interface import Contents, Files
 from oatmill.model import Section
+
+
+def write(contents: Contents) -> Files:
+    yield map(str.encode, write_text(contents.sections()))
 
 
 def write_text(sections: Iterable[Section]) -> Iterator[str]:

@@ -1,1 +1,8 @@
-"""From bytes to pages. Everything here but `sniff` runs in a worker process that can be killed."""
+"""The registry of input formats. Their readers run only in worker processes, which can be killed."""
+
+from oatmill.formats.docx import DOCX
+from oatmill.formats.pdf import PDF
+
+# A file goes to the first that recognises it. A PDF's header may stand anywhere near its start, so it is
+# last.
+FORMATS = {one.name: one for one in (DOCX, PDF)}

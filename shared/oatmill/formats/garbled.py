@@ -86,7 +86,7 @@ def looks_garbled(text: str) -> bool:
 
 
 def is_in_other_script(text: str) -> bool:
-    """Tell whether its words in plain Latin letters are mere names and commands, within Japanese or the like."""
+    """Tell whether its Latin words are mere names and commands, within Japanese or the like."""
     letters = list(filter(str.isalpha, text))
     return sum(letter >= _FIRST_BEYOND_LATIN for letter in letters) > MIN_OTHER_SCRIPT_SHARE * len(letters)
 

@@ -33,11 +33,11 @@ class Arrangement(Struct):
     blocks: list[Block]
 
 
-def arrange(sheet: Sheet, multicolumn: bool, unit: str | None) -> Arrangement:
-    """With a `unit` of word, line or paragraph, also the record's blocks, in reading order."""
+def arrange(sheet: Sheet, multicolumn: bool, unit: str | None, word_boxes: bool = False) -> Arrangement:
+    """Lay out a sheet. With a `unit` of word, line or paragraph, make the record's blocks too."""
     passages, has_columns = page_to_passages(sheet, multicolumn)
     blocks = list(to_blocks(passages, sheet, unit)) if unit else []
-    return Arrangement(to_elements(passages, sheet), has_columns, blocks)
+    return Arrangement(to_elements(passages, sheet, word_boxes), has_columns, blocks)
 
 
 def page_to_passages(sheet: Sheet, multicolumn: bool) -> tuple[list[Passage], bool]:

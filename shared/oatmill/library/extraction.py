@@ -12,9 +12,10 @@ from oatmill.engine.assembly import Assembly
 from oatmill.engine.document import open_document
 from oatmill.engine.workers.pool import WorkerPool
 from oatmill.errors import InvalidOption, OatmillError
+from oatmill.export import parse_exports
 from oatmill.library.result import Result
 from oatmill.library.sources import Given, Source, expand, one_source
-from oatmill.options import Options, parse_exports, parse_options
+from oatmill.options import Options, parse_options
 
 T = TypeVar("T")
 

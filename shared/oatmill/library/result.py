@@ -10,11 +10,11 @@ from urllib.parse import unquote, urlsplit
 import msgspec
 
 from oatmill.engine.assembly import Assembly
-from oatmill.engine.needs import can_serve
 from oatmill.errors import InvalidOption
+from oatmill.export import EXPORTS, needs_of
 from oatmill.export.document import without_blanks
 from oatmill.library.document import Document
-from oatmill.model import Element, Metadata, Method
+from oatmill.model import Element, Metadata, Method, Reason
 from oatmill.model.chunk import Chunk
 from oatmill.options import ChunkOptions, with_chunk_options
 
@@ -26,7 +26,7 @@ class Page(msgspec.Struct, frozen=True):
     width: float  # as displayed, in points
     height: float
     method: Method
-    reason: str
+    reason: Reason
     confidence: float | None
     elements: list[Element]
 
@@ -117,11 +117,10 @@ class Result:
         return {suffix: b"".join(pieces) for suffix, pieces in self._assembly.files(name)}
 
     def _write(self, export: str) -> str:
-        self._require(export)
-        return "".join(self._assembly.write(export))
+        return b"".join(self.export(export).values()).decode()
 
     def _require(self, export: str) -> None:
-        if not can_serve(self._exports, export):
+        if export not in EXPORTS or EXPORTS[export].needs not in needs_of(self._exports):
             raise InvalidOption(
                 f"The document was not read for the export {export!r}.",
                 "Name it in the 'exports' argument of extract.",

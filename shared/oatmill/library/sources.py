@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from oatmill.errors import OatmillError, SourceMissing
+from oatmill.formats import FORMATS
 from oatmill.library.copies import copied, fill, scratch_file
 from oatmill.library.names import safe_name, unique_names
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 Given = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
 
-DOCUMENT_SUFFIXES = (".pdf", ".docx")
+DOCUMENT_SUFFIXES = tuple(suffix for one in FORMATS.values() for suffix in one.suffixes)
 _ADDRESS = re.compile(r"\s*(https?|s3)://", re.IGNORECASE)
 
 

@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit, urlunsplit
 
+from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt, wait_exponential
+
 from oatmill.errors import OatmillError, SourceMissing, Timeout
 from oatmill.library.copies import fill, scratch_file
 from oatmill.limits import check_size
@@ -18,7 +20,7 @@ from oatmill.version import __version__
 
 SILENCE_SECONDS = 30.0
 DOWNLOAD_SECONDS = 900.0
-PAUSES_SECONDS = (0.5, 2.0, 6.0)
+TRIES, FIRST_PAUSE_SECONDS, PAUSE_GROWTH = 4, 0.5, 3.5
 _PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
 
 _SECRET = re.compile(r"sig|.*(signature|token|secret|password|credential)|(api[-_]?)?key|auth", re.IGNORECASE)
@@ -48,18 +50,22 @@ def file_name(url: str) -> str:
 @contextmanager
 def downloaded(url: str) -> Iterator[Path]:
     with scratch_file() as path:
-        for pause in (*PAUSES_SECONDS, None):
-            failure = _try_download(url, path)
-            if failure is None:
-                break
-            if pause is None:
-                raise failure
-            time.sleep(pause)
+        Retrying(
+            retry=retry_if_result(bool),
+            stop=stop_after_attempt(TRIES),
+            wait=wait_exponential(FIRST_PAUSE_SECONDS, exp_base=PAUSE_GROWTH),
+            retry_error_callback=_raise_last_failure,
+        )(_try_download, url, path)
         yield path
 
 
+def _raise_last_failure(state: RetryCallState) -> None:
+    assert state.outcome
+    raise state.outcome.result()
+
+
 def _try_download(url: str, path: Path) -> OatmillError | None:
-    """Returns a failure that is worth another try, and raises any other."""
+    """Return a failure that is worth another try, and raise any other. Neither quotes the address."""
     try:
         with _opener().open(_request(url), timeout=SILENCE_SECONDS) as reply:
             check_size(reply.length or 0)

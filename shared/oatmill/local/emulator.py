@@ -28,7 +28,7 @@ _INHERITED = ("PATH", "HOME", "LANG", "LC_", "PYTHONPATH", "LD_LIBRARY_PATH", "D
 
 
 def session_for(endpoint: str) -> boto3.Session:
-    """Return a session that talks only to the emulator, whatever profile, endpoint or proxy the user has set."""
+    """Return a session that talks only to the emulator, whatever profile, endpoint or proxy is set."""
     core = botocore.session.Session(
         session_vars={
             "profile": (None, None, None, None),

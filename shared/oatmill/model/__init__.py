@@ -4,18 +4,18 @@
 the engine keeps of a page, and `metadata` is what it says of the whole document.
 """
 
-from oatmill.model.elements import FURNITURE, Cell, Element, Kind, Line, Link, Section
+from oatmill.model.elements import FURNITURE, Cell, Element, Kind, Line, Link, Section, WordBox
 from oatmill.model.metadata import DocumentInfo, Metadata, OutlineEntry, Properties
 from oatmill.model.page import (
     Block,
-    Method,
     PackedPage,
-    PageReport,
+    PageContent,
     PageSummary,
     PageTask,
     ReadSettings,
     SourceFile,
 )
+from oatmill.model.report import Method, PageReport, Reason
 from oatmill.model.sheet import Area, OcrResult, Sheet, Style, Word
 
 __all__ = [
@@ -33,14 +33,17 @@ __all__ = [
     "OcrResult",
     "OutlineEntry",
     "PackedPage",
+    "PageContent",
     "PageReport",
     "PageSummary",
     "PageTask",
     "Properties",
     "ReadSettings",
+    "Reason",
     "Section",
     "Sheet",
     "SourceFile",
     "Style",
     "Word",
+    "WordBox",
 ]

@@ -24,9 +24,18 @@ Kind = Literal[
 FURNITURE: frozenset[Kind] = frozenset({"header", "footer", "page_number", "line_number", "watermark"})
 
 
+class WordBox(Struct, gc=False, array_like=True):
+    """A word as it is printed, and where."""
+
+    text: str
+    box: Box
+    confidence: float | None = None  # 0 to 1, for a word that OCR read
+
+
 class Line(Struct, gc=False, omit_defaults=True):
     text: str
     box: Box | None = None
+    words: tuple[WordBox, ...] = ()  # only for an export that needs them
 
 
 class Link(Struct, gc=False):
@@ -44,6 +53,7 @@ class Cell(Struct, gc=False, omit_defaults=True):
     column_span: int = 1
     header: bool = False
     links: list[Link] = []
+    box: Box | None = None  # only for an export that needs words
 
 
 class Element(Struct, gc=False, omit_defaults=True):

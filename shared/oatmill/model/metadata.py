@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from oatmill.model.page import PageReport
+from oatmill.model.report import PageReport
 
 
 class Properties(Struct):
@@ -41,7 +41,7 @@ class OutlineEntry(Struct, array_like=True):
 class DocumentInfo(Struct):
     """All that assembling a document needs besides its pages."""
 
-    kind: Literal["pdf", "docx"]
+    kind: str  # the name of its format
     page_count: int
     sha256: str = ""
     sha1hex: str = ""

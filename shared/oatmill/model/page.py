@@ -1,15 +1,20 @@
 """What the engine asks of a page, and what it keeps of one."""
 
 import os
-from typing import Literal
+from collections.abc import Sequence
 
 from msgspec import Struct, field
 
 from oatmill.geometry import Box
+from oatmill.model.elements import Element
+from oatmill.model.report import PageReport
+from oatmill.model.sheet import Sheet
 
-Method = Literal["native", "ocr", "blank", "skipped", "unread"]
 # A record block before it has an id: its text, its box and its score.
 Block = tuple[str, Box | None, float | None]
+
+# A page with fewer words cannot show whether it is set in columns.
+COLUMN_SAMPLE_WORDS = 25
 
 
 class ReadSettings(Struct, frozen=True):
@@ -25,13 +30,23 @@ class ReadSettings(Struct, frozen=True):
     multicolumn: bool = True
     record: bool = True
     elements: bool = True
+    word_boxes: bool = False  # keep the words of each line, and the box of each cell
     columns: bool = True  # lay out enough pages to tell whether the document has columns
     count_words: bool = True  # if not, a page's count only tells whether it has any
     image: bool = False  # keep a picture of each page
 
     @property
+    def layout_unit(self) -> str | None:
+        """Return the unit of the record's blocks, if it is one that layout makes."""
+        return self.blocks if self.record and self.blocks != "run" else None
+
+    @property
     def keeps_words(self) -> bool:
-        return self.elements or (self.record and self.blocks != "run")
+        return self.elements or self.layout_unit is not None
+
+    def lays_out(self, page: "PageSummary") -> bool:
+        """Tell whether a page's words must go through layout."""
+        return self.keeps_words or (self.columns and page.words >= COLUMN_SAMPLE_WORDS)
 
 
 class PageTask(Struct, frozen=True, omit_defaults=True):
@@ -42,16 +57,7 @@ class PageTask(Struct, frozen=True, omit_defaults=True):
     pictures: tuple[str, ...] | None = None  # the digests of the pictures to read; None for all
 
 
-class PageReport(Struct, gc=False):
-    """How a page was read, or why it was not."""
-
-    page_number: int
-    method: Method
-    reason: str
-    confidence: float | None = None
-
-
-class PageSummary(Struct, gc=False):
+class PageSummary(Struct, frozen=True, gc=False):
     """All of a page but its content: small enough to keep for every page of a document."""
 
     report: PageReport
@@ -64,22 +70,34 @@ class PageSummary(Struct, gc=False):
     warnings: tuple[str, ...] = ()
     awaits_ocr: bool = False
     pictures: tuple[str, ...] = ()  # the digests of those that OCR could read
-    tesseract: str = ""  # its version, if it was used
+    ocr_engine: str = ""  # its name and version, if one was used
+    tesseract: str = ""  # format version 1 has Tesseract's version here, in place of `ocr_engine`
 
 
-class PackedPage(Struct, array_like=True):
+class PageContent(Struct, frozen=True):
+    """What a format read of a page: a sheet for layout, or the elements that the file itself states."""
+
+    summary: PageSummary
+    blocks: Sequence[Block] = ()  # for the record, unless layout is to make them
+    sheet: Sheet | None = None
+    elements: Sequence[Element] = ()
+    image: bytes = b""  # JPEG
+
+
+class PackedPage(Struct, frozen=True, array_like=True):
     """A page and its content, which stays encoded until an export needs it."""
 
-    page: PageSummary
+    summary: PageSummary
     record: bytes = b""  # its blocks, a line of JSON each
     elements: bytes = b""  # list[Element], as MessagePack
     image: bytes = b""  # JPEG
+    has_word_boxes: bool = False
 
 
 class SourceFile(Struct):
     """A file as a worker opens it."""
 
-    kind: Literal["pdf", "docx"]
+    kind: str  # the name of its format
     path: str
     password: str = ""
     user_units: dict[int, float] = {}
@@ -89,4 +107,4 @@ class SourceFile(Struct):
     token: bytes = field(default_factory=lambda: os.urandom(12))  # a path may hold another file next time
 
     def __repr__(self) -> str:
-        return f"Input({self.kind})"
+        return f"SourceFile({self.kind})"

@@ -1,4 +1,4 @@
-"""A page as a reader hands it to layout, whether PDFium or Tesseract found the words."""
+"""A page as a reader hands it to layout, whether PDFium or OCR found the words."""
 
 import re
 
@@ -72,5 +72,5 @@ class OcrResult(Struct):
     to_picture: Matrix  # back to points on the picture as it was given
     words: list[Word]
     rulings: list[Rect]
-    text: str  # in Tesseract's own order, so that it does not change with our layout
+    text: str  # in the engine's own order, so that it does not change with our layout
     confidence: float

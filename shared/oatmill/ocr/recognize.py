@@ -8,8 +8,9 @@ from PIL import Image, ImageOps
 from oatmill.geometry import IDENTITY, Matrix, compose, invert, quarter_turns, rotation, scaling, transform
 from oatmill.model import OcrResult, Style, Word
 from oatmill.model.sheet import ASCENT_EM, DESCENT_EM
-from oatmill.ocr import tesseract
+from oatmill.ocr import DEFAULT_ENGINE, ENGINES
 from oatmill.ocr.ink import ink, is_blank, paper, whiten
+from oatmill.ocr.interface import OcrLine, Output
 from oatmill.ocr.skew import find_lines
 
 # Tesseract copes with less than this, and turning a picture blurs it.
@@ -29,45 +30,73 @@ SIZE_TOLERANCE = 0.17
 _TURNS = (None, Image.Transpose.ROTATE_270, Image.Transpose.ROTATE_180, Image.Transpose.ROTATE_90)
 
 
-def recognize(grey: Image.Image, dpi: float, languages: str, deadline: float) -> OcrResult:
-    tesseract.require(languages)
-    grey = whiten(grey)
-    is_sideways, skew = find_lines(grey)
-    level, to_level = _deskew(grey, skew)
-    turns = _best_turn(level, (1, 3, 0), languages, dpi, deadline)[1] if is_sideways else 0
-    output = tesseract.run(_turn(level, turns), languages, dpi, deadline)
-    if not output.lines:
-        # Page segmentation takes a few lone words for a picture.
-        lone = tesseract.run(_turn(level, turns), languages, dpi, deadline, one_block=True)
-        output = lone if lone.confidence > MAX_TURNED_CONFIDENCE else output
-    if output.confidence < MAX_TURNED_CONFIDENCE:
-        others = tuple(other for other in (2, 0, 1, 3) if other != turns)
-        confidence, other = _best_turn(level, others, languages, dpi, deadline)
-        if confidence > max(output.confidence + MIN_GAIN_BY_TURNING, 0.5):
-            turned = tesseract.run(_turn(level, other), languages, dpi, deadline)
-            turns, output = (other, turned) if turned.confidence > output.confidence else (turns, output)
-    width, height = level.size[:: -1 if turns % 2 else 1]
-    to_upright = compose(to_level, quarter_turns(turns, *level.size))
-    unit = 72 / dpi
-    to_points = scaling(unit, unit)
-    return OcrResult(
-        width * unit,
-        height * unit,
-        compose(compose(invert(to_points), invert(to_upright)), to_points),
-        _words(output.lines, unit),
-        [transform(ruling, to_points) for ruling in output.rulings],
-        _text(output.lines),
-        output.confidence,
-    )
+class Recognizer:
+    """Reads pictures with one engine, until a `time.monotonic` deadline."""
 
+    def __init__(self, languages: str, deadline: float, engine: str = DEFAULT_ENGINE) -> None:
+        self._name, self._engine, self._languages, self._deadline = (
+            engine,
+            ENGINES[engine],
+            languages,
+            deadline,
+        )
 
-def read_picture(grey: Image.Image, dpi: float, languages: str, deadline: float) -> OcrResult | None:
-    """Return None for a picture without text: in a photograph Tesseract finds a few doubtful letters."""
-    if is_blank(grey):
-        return None
-    reading = recognize(ImageOps.expand(grey, round(dpi / 10), paper(grey)), dpi, languages, deadline)
-    has_word = any(len(word.text) > 1 and any(map(str.isalnum, word.text)) for word in reading.words)
-    return reading if has_word and reading.confidence >= MIN_PICTURE_CONFIDENCE else None
+    def engine_name(self) -> str:
+        """Return the engine's name and version, as `tool_version` shows them."""
+        return f"{self._name} {self._engine.version()}"
+
+    def recognize(self, grey: Image.Image, dpi: float) -> OcrResult:
+        self._engine.require(self._languages)
+        grey = whiten(grey)
+        is_sideways, skew = find_lines(grey)
+        level, to_level = _deskew(grey, skew)
+        turns = self._best_turn(level, (1, 3, 0), dpi)[1] if is_sideways else 0
+        output = self._run(_turn(level, turns), dpi)
+        if not output.lines:
+            # Page segmentation takes a few lone words for a picture.
+            lone = self._run(_turn(level, turns), dpi, one_block=True)
+            output = lone if lone.confidence > MAX_TURNED_CONFIDENCE else output
+        if output.confidence < MAX_TURNED_CONFIDENCE:
+            others = tuple(other for other in (2, 0, 1, 3) if other != turns)
+            confidence, other = self._best_turn(level, others, dpi)
+            if confidence > max(output.confidence + MIN_GAIN_BY_TURNING, 0.5):
+                turned = self._run(_turn(level, other), dpi)
+                turns, output = (other, turned) if turned.confidence > output.confidence else (turns, output)
+        width, height = level.size[:: -1 if turns % 2 else 1]
+        to_upright = compose(to_level, quarter_turns(turns, *level.size))
+        unit = 72 / dpi
+        to_points = scaling(unit, unit)
+        return OcrResult(
+            width * unit,
+            height * unit,
+            compose(compose(invert(to_points), invert(to_upright)), to_points),
+            _words(output.lines, unit),
+            [transform(ruling, to_points) for ruling in output.rulings],
+            _text(output.lines),
+            output.confidence,
+        )
+
+    def read_picture(self, grey: Image.Image, dpi: float) -> OcrResult | None:
+        """Return None for a picture without text: in a photograph Tesseract finds a few doubtful letters."""
+        if is_blank(grey):
+            return None
+        result = self.recognize(ImageOps.expand(grey, round(dpi / 10), paper(grey)), dpi)
+        has_word = any(len(word.text) > 1 and any(map(str.isalnum, word.text)) for word in result.words)
+        return result if has_word and result.confidence >= MIN_PICTURE_CONFIDENCE else None
+
+    def _best_turn(self, grey: Image.Image, choices: tuple[int, ...], dpi: float) -> tuple[float, int]:
+        """Return the confidence and quarter turns at which a small piece of the picture reads best."""
+        best = (0.0, choices[0])
+        for turns in choices:
+            piece = _densest_piece(_turn(grey, turns), dpi)
+            confidence = self._run(piece, dpi, one_block=True).confidence
+            best = max(best, (confidence, turns), key=lambda pair: pair[0])
+            if confidence > MAX_TURNED_CONFIDENCE + MIN_GAIN_BY_TURNING:
+                break
+        return best
+
+    def _run(self, grey: Image.Image, dpi: float, *, one_block: bool = False) -> Output:
+        return self._engine.run(grey, self._languages, dpi, self._deadline, one_block=one_block)
 
 
 def _deskew(grey: Image.Image, degrees: float) -> tuple[Image.Image, Matrix]:
@@ -81,20 +110,6 @@ def _deskew(grey: Image.Image, degrees: float) -> tuple[Image.Image, Matrix]:
 def _turn(grey: Image.Image, turns: int) -> Image.Image:
     method = _TURNS[turns]
     return grey if method is None else grey.transpose(method)
-
-
-def _best_turn(
-    grey: Image.Image, choices: tuple[int, ...], languages: str, dpi: float, deadline: float
-) -> tuple[float, int]:
-    """Return the confidence and quarter turns at which a small piece of the picture reads best."""
-    best = (0.0, choices[0])
-    for turns in choices:
-        piece = _densest_piece(_turn(grey, turns), dpi)
-        confidence = tesseract.run(piece, languages, dpi, deadline, one_block=True).confidence
-        best = max(best, (confidence, turns), key=lambda pair: pair[0])
-        if confidence > MAX_TURNED_CONFIDENCE + MIN_GAIN_BY_TURNING:
-            break
-    return best
 
 
 def _densest_piece(grey: Image.Image, dpi: float) -> Image.Image:
@@ -112,7 +127,7 @@ def _densest(profile: bytes, length: int) -> int:
     return max(range(0, max(len(profile) - length, 1), 4), key=lambda at: sum(profile[at : at + length]))
 
 
-def _words(lines: list[tesseract.TextLine], unit: float) -> list[Word]:
+def _words(lines: list[OcrLine], unit: float) -> list[Word]:
     if not lines:
         return []
     ems = list(map(_em, lines))
@@ -127,13 +142,13 @@ def _words(lines: list[tesseract.TextLine], unit: float) -> list[Word]:
     return words
 
 
-def _em(line: tesseract.TextLine) -> float:
+def _em(line: OcrLine) -> float:
     """Tesseract overrates the height of small print, so its tall letters have a say."""
     ascents = [line.baseline - top for text, (_, top, _, _), _ in line.words if _TALL.search(text)]
     by_line = line.height / LINE_HEIGHT_EM
     return min(by_line, max(median(ascents) / ASCENDER_EM, by_line / 3)) if ascents else by_line
 
 
-def _text(lines: list[tesseract.TextLine]) -> str:
+def _text(lines: list[OcrLine]) -> str:
     rows = ("\n" * line.starts_paragraph + " ".join(text for text, _, _ in line.words) for line in lines)
     return "\n".join(rows).strip()

@@ -9,34 +9,15 @@ import time
 from functools import cache
 
 from lxml import etree
-from msgspec import Struct
 from PIL import Image
 
 from oatmill.errors import OcrUnavailable, Unreadable
 from oatmill.geometry import Rect
+from oatmill.model import Reason
+from oatmill.ocr.interface import OcrLine, Output
 
 _LINE_CLASSES = ("ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat")
 _NUMBERS = re.compile(r"(\w+) ([-\d. e]+)")
-
-
-class TextLine(Struct):
-    """In pixels. A word is its text, its box and a confidence from 0 to 1."""
-
-    words: list[tuple[str, Rect, float]]
-    height: float  # from the descenders to the ascenders, whether or not the line has any
-    baseline: float
-    starts_paragraph: bool
-
-
-class Output(Struct):
-    lines: list[TextLine]
-    rulings: list[Rect]
-
-    @property
-    def confidence(self) -> float:
-        """Return the mean over all letters, so that specks read as marks count for little."""
-        words = [(len(text), confidence) for line in self.lines for text, _, confidence in line.words]
-        return sum(size * confidence for size, confidence in words) / (sum(size for size, _ in words) or 1)
 
 
 def version() -> str:
@@ -58,7 +39,6 @@ def require(languages: str) -> None:
 
 
 def run(grey: Image.Image, languages: str, dpi: float, deadline: float, *, one_block: bool = False) -> Output:
-    """Raises `Unreadable` if Tesseract fails, or is still busy at the `time.monotonic` deadline."""
     picture = io.BytesIO()
     grey.save(picture, "PPM")
     command = [_program(), "stdin", "stdout", "-l", languages, "--dpi", str(max(round(dpi), 70))]
@@ -75,9 +55,9 @@ def run(grey: Image.Image, languages: str, dpi: float, deadline: float, *, one_b
         )
         return _parse(done.stdout)
     except subprocess.TimeoutExpired:
-        raise Unreadable("ocr_timeout") from None
+        raise Unreadable(Reason.OCR_TIMEOUT) from None
     except (subprocess.CalledProcessError, etree.XMLSyntaxError, OSError):
-        raise Unreadable("ocr_failed") from None
+        raise Unreadable(Reason.OCR_FAILED) from None
 
 
 def _program() -> str:
@@ -112,7 +92,7 @@ def _parse(hocr: bytes) -> Output:
             slope, offset = facts.get("baseline", (0.0, 0.0))
             height = facts.get("x_size", [bottom - top])[0]
             baseline = bottom + offset + slope * (right - left) / 2
-            output.lines.append(TextLine(words, height, baseline, node.getprevious() is None))
+            output.lines.append(OcrLine(words, height, baseline, node.getprevious() is None))
     return output
 
 

@@ -254,7 +254,7 @@ def test_batch_that_runs_out_of_time_keeps_its_pages_and_goes_on(world, monkeypa
     def one_page(path, tasks, *rest):
         asked.append([task.number for task in tasks])
         pages = real(path, tasks, *rest)
-        pages.heads = {tasks[0].number: pages.heads[tasks[0].number]}
+        pages.summaries = {tasks[0].number: pages.summaries[tasks[0].number]}
         return pages
 
     asked, real = [], recognize.read_batch

@@ -14,13 +14,13 @@ from tests.records import texts_of, words_of
 THREE_PAGES = text_pdf([["one"], ["two"], ["three"]])
 SABOTAGE = """
 import ctypes, time
-from oatmill.engine import pdf_page
-judge = pdf_page.judge
+from oatmill.formats.pdf import content
+judge = content.judge
 def sabotaged(page, *rest):
     if page.number == 2:
         {}
     return judge(page, *rest)
-pdf_page.judge = sabotaged
+content.judge = sabotaged
 """
 
 

@@ -9,10 +9,10 @@ from oatmill.errors import Unreadable
 
 @pytest.fixture
 def pipes():
-    replies, bell = os.pipe(), os.pipe()
+    replies, signal = os.pipe(), os.pipe()
     with os.fdopen(replies[1], "wb") as end:
-        yield Outbox(replies[1], bell[1]), Inbox(replies[0], bell[0]), end
-    for descriptor in (replies[0], *bell):
+        yield Outbox(replies[1], signal[1]), Inbox(replies[0], signal[0]), end
+    for descriptor in (replies[0], *signal):
         os.close(descriptor)
 
 

@@ -11,14 +11,14 @@ from oatmill.cloud.storage.items import Failure
 from oatmill.engine.document import read_batch
 from oatmill.errors import OatmillError, Timeout
 from oatmill.model import PageTask
-from oatmill.ocr import tesseract
+from oatmill.ocr import DEFAULT_ENGINE, ENGINES
 from oatmill.options import Options
 
 
 def answer(request: DirectRequest) -> DirectResult:
     try:
         if request.direct is None:
-            tesseract.version()
+            ENGINES[DEFAULT_ENGINE].version()
             return DirectResult()
         return DirectResult(pages=_read(request.direct, time.monotonic() + request.seconds))
     except OatmillError as error:

@@ -66,5 +66,5 @@ def read_remotely(
 
 
 def _has_enough(document: OpenDocument, before: int, max_words: int | None) -> bool:
-    words = sum(head.words for number, head in document.pages.heads.items() if number < before)
+    words = sum(summary.words for number, summary in document.pages.summaries.items() if number < before)
     return max_words is not None and words >= max_words

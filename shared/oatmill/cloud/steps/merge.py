@@ -17,21 +17,14 @@ from oatmill.cloud.storage.table import MAX_INDEX_KEY_BYTES
 from oatmill.engine.assembly import Assembly
 from oatmill.engine.store import PageStore
 from oatmill.errors import Internal, OatmillError, error_from
+from oatmill.export import EXPORTS, needs_of
+from oatmill.export.interface import Need
 from oatmill.model import Metadata
+from oatmill.model.report import PASSING_REASONS, Method
 from oatmill.options import Options
 
-CONTENT_TYPES = {
-    "json": "application/json",
-    "jsonl": "application/x-ndjson",
-    "txt": "text/plain; charset=utf-8",
-    "md": "text/markdown; charset=utf-8",
-    "html": "text/html; charset=utf-8",
-    "jpg": "image/jpeg",
-}
 # Keeps the item and the event small. The metadata export has every warning whole.
 MAX_WARNINGS, MAX_WARNING_CHARS = 20, 400
-# Why a page may be unread through no fault of its own.
-PASSING_REASONS = ("ocr_not_run", "out_of_time", "crashed", "ocr_failed")
 
 
 class _LessThanBefore(Internal):
@@ -81,9 +74,11 @@ def _write_exports(
                 parts.load_pages(number, pages)
             else:
                 parts.load_any_pages(number, pages)
+        if Need.SOURCE in needs_of(plan.exports):
+            parts.load_source(pages)
         assembly = Assembly(plan.info, pages, Options(**plan.options))
         reports = assembly.metadata.page_reports
-        retry = any(page.method == "unread" and page.reason in PASSING_REASONS for page in reports)
+        retry = any(page.method is Method.UNREAD and page.reason in PASSING_REASONS for page in reports)
         if retry and document.status == "done":
             raise _LessThanBefore(
                 "Reading the document again left pages unread, so its earlier result stays."
@@ -91,18 +86,17 @@ def _write_exports(
         files = dict.fromkeys(plan.exports, 0)
         for export in plan.exports:
             for suffix, pieces in assembly.files(export):
-                _put(export_key(request.job.id, revision, suffix), pieces, stack)
+                _put(export_key(request.job.id, revision, suffix), pieces, EXPORTS[export].media_type, stack)
                 files[export] += 1
         written = {export: count for export, count in files.items() if count}
         return {**_summary(assembly.metadata), "files": written}, retry
 
 
-def _put(key: str, pieces: Iterable[bytes], stack: Stack) -> None:
+def _put(key: str, pieces: Iterable[bytes], media_type: str, stack: Stack) -> None:
     with TemporaryFile() as file:
         file.writelines(pieces)
         file.seek(0)
-        kind = CONTENT_TYPES[key.rpartition(".")[2]]
-        stack.s3.put_object(Bucket=stack.settings.results_bucket, Key=key, Body=file, ContentType=kind)
+        stack.s3.put_object(Bucket=stack.settings.results_bucket, Key=key, Body=file, ContentType=media_type)
 
 
 def _summary(metadata: Metadata) -> dict[str, Any]:

@@ -58,12 +58,12 @@ def _read_rest(path: Path, batch: Batch, pages: PageStore, deadline: float) -> N
             whole.write_batch([PageTask(place) for place in left], path)
     options = Options(**batch.options)
     with closing(read_batch(path, list(left.values()), options, batch.exports, deadline)) as read:
-        for number in read.heads:
+        for number in read.summaries:
             pages.add(read.get(number))
 
 
 def _is_waiting(task: PageTask, pages: PageStore) -> bool:
-    return task.number not in pages.heads or pages.heads[task.number].awaits_ocr
+    return task.number not in pages.summaries or pages.summaries[task.number].awaits_ocr
 
 
 def _brief(error: OatmillError) -> Failure:

@@ -2,7 +2,7 @@
 
 from hashlib import sha256
 
-from oatmill.options import SUFFIXES
+from oatmill.export import EXPORTS
 
 MAX_KEY_BYTES = 1024
 _STEM = "document"
@@ -38,10 +38,9 @@ def export_key(id: str, revision: str, suffix: str) -> str:
 
 
 def export_keys(id: str, revision: str, export: str, count: int) -> list[str]:
-    """Return the keys of an export's files. Those after the first are numbered, as in `.oats.2.json`."""
-    stem, _, extension = SUFFIXES[export].rpartition(".")
-    further = [f"{stem}.{number}.{extension}" for number in range(2, count + 1)]
-    return [export_key(id, revision, suffix) for suffix in [SUFFIXES[export], *further]]
+    return [
+        export_key(id, revision, EXPORTS[export].suffix_of(number + 1)) for number in range(max(count, 1))
+    ]
 
 
 def suffix_of(key: str) -> str:

@@ -61,6 +61,15 @@ class Parts:
             pages.dump(file)
             file.seek(0)
             self._put(f"pages-{part}.bin", file)
+        if pages.source:
+            pages.source.seek(0)
+            self._put("source.bin", pages.source)
+
+    def load_source(self, into: PageStore) -> None:
+        with TemporaryFile() as file:
+            self._copy("source.bin", file)
+            file.seek(0)
+            into.keep_source(file)
 
     def load_pages(self, part: int | str, into: PageStore) -> None:
         with TemporaryFile() as file:

@@ -1,4 +1,4 @@
-"""Worker processes, seen from outside.
+"""Start worker processes, send them jobs, and end them.
 
 PDFium is not thread-safe, and a bad page can crash it, hang it or make it eat all memory, so it only
 ever runs in a child that can be killed. Lambda has no /dev/shm, hence plain pipes.
@@ -13,10 +13,15 @@ import sys
 import threading
 from collections.abc import Generator
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, TypeVar
 
 from oatmill.engine.workers.pipe import Inbox
-from oatmill.errors import Internal, Unreadable, error_from
+from oatmill.errors import Unreadable, error_from
+
+if TYPE_CHECKING:
+    from oatmill.engine.workers.jobs import Job
+
+T = TypeVar("T")
 
 # A worker that was started with other values of these would find another Tesseract.
 _ENVIRONMENT = ("PATH", "TESSDATA_PREFIX")
@@ -43,7 +48,7 @@ class Worker:
         assert self.process.stdout
         assert self.process.stderr
         self._requests, self._pipes = self.process.stdin, (self.process.stdout, self.process.stderr)
-        self.inbox = Inbox(replies=self.process.stdout.fileno(), bell=self.process.stderr.fileno())
+        self.inbox = Inbox(replies=self.process.stdout.fileno(), signal=self.process.stderr.fileno())
 
     def send(self, request: object) -> None:
         # A worker that has died shows as such in its inbox.
@@ -80,39 +85,33 @@ class WorkerPool:
         self._busy: set[Worker] = set()
         self._cancelled = False
 
-    def stream(self, job: str, seconds: float, *arguments: object) -> Generator[Any]:
-        """What a function in `jobs` yields, waiting at most `seconds` for each item.
+    def stream(self, job: "Job[T]", seconds: float, then: float | None = None) -> Generator[T]:
+        """Yield a job's results, waiting `seconds` for the first, and as long or `then` for each other.
 
         Raises what the job raised, or `Unreadable` if its worker died or was too slow.
         """
         with self._places:
-            worker, kind = _take_worker(), "item"
+            worker, goes_on, value = _take_worker(), True, None
             self._busy.add(worker)
             try:
-                worker.send((job, seconds, arguments))
+                worker.send((seconds, job))
                 while not self._cancelled:
-                    kind, value = worker.inbox.get(seconds)
-                    if kind != "item":
+                    goes_on, value = worker.inbox.get(seconds)
+                    if not goes_on:
                         break
                     yield value
+                    seconds = then or seconds
             finally:
                 self._busy.discard(worker)
-                if kind in ("end", "error") and len(_idle) < _MAX_IDLE and not self._cancelled:
+                is_sound = not goes_on and not isinstance(value, Unreadable)
+                if is_sound and len(_idle) < _MAX_IDLE and not self._cancelled:
                     _idle.append(worker)
                 else:
                     worker.close()
                 if self._cancelled:
                     raise Cancelled
-        if kind == "error":
-            raise error_from(value)
-        if kind == "unreadable":
-            raise Unreadable(value)
-        if kind == "broken":
-            raise Internal(f"A worker process could not start: {value}.", "Reinstall Oatmill.")
-
-    def call(self, job: str, seconds: float, *arguments: object) -> Any:
-        """The last item of `stream`."""
-        return [None, *self.stream(job, seconds, *arguments)][-1]
+        if value:
+            raise value if isinstance(value, Unreadable) else error_from(value)
 
     def cancel(self) -> None:
         """End the jobs under way; their threads get `Cancelled`."""

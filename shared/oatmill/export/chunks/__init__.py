@@ -11,9 +11,14 @@ import msgspec
 from oatmill.export.chunks.draft import Draft
 from oatmill.export.chunks.packer import Packer
 from oatmill.export.chunks.segments import read_segments
+from oatmill.export.interface import Contents, Files
 from oatmill.model import Section
 from oatmill.model.chunk import Chunk, LineBox
 from oatmill.options import Options
+
+
+def write(contents: Contents) -> Files:
+    yield write_chunks(make_chunks(contents.sections(), contents.info.sha256, contents.options))
 
 
 def make_chunks(sections: Iterable[Section], sha256: str, options: Options) -> Iterator[Chunk]:

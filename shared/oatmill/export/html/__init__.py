@@ -1,15 +1,23 @@
 """The `html` export and the API's web page. Both are one file, made of a frame and the same viewer."""
 
+import json
 import re
 from functools import cache
 from importlib.resources import files
+
+from oatmill.export import EXPORTS
 
 _INCLUDE = re.compile(r"/\* include ([\w.]+) \*/")
 
 
 def web_page() -> str:
     """Return the page at `GET /`."""
-    return assembled("page.html")
+    offered = {
+        name: {"suffix": export.suffix, "type": export.media_type, "several": export.may_be_several}
+        for name, export in EXPORTS.items()
+        if export.is_text
+    }
+    return assembled("page.html").replace("{/* exports */}", json.dumps(offered))
 
 
 @cache

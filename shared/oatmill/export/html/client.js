@@ -1,9 +1,7 @@
 // Having the API read a file: by /extract if it can, else by /uploads.
 
-const EXPORTS = {
-  markdown: ".md", text: ".txt", oats: ".oats.json", chunks: ".chunks.jsonl", document: ".document.json",
-  tagged: ".tagged.txt", metadata: ".metadata.json", html: ".html",
-};
+// The server fills this in from its registry: each export's suffix, media type and whether it may be several files.
+const EXPORTS = {/* exports */};
 const MAX_DIRECT_BYTES = 4_400_000;
 const TOO_MUCH_FOR_EXTRACT = [413, 504];
 // The gateway's throttle, or a moment's trouble: worth another look while waiting for a receipt.
@@ -81,9 +79,9 @@ class Client {
     const line = (value) => `${JSON.stringify(value)}\n`;
     return async (name) => {
       const value = exports[name];
-      if (name === "oats") return value.map((record) => new Blob([line(record)]));
-      if (name === "chunks") return [new Blob(value.map(line))];
-      return [new Blob([typeof value === "string" ? value : line(value)])];
+      const { type, several } = EXPORTS[name];
+      const pieces = (file) => (type.endsWith("ndjson") ? file.map(line) : [type.endsWith("json") ? line(file) : file]);
+      return (several ? value : [value]).map((file) => new Blob(pieces(file)));
     };
   }
 

@@ -76,7 +76,8 @@ class Job {
   async download(name) {
     for (const [at, blob] of (await this.filesOf(name)).entries()) {
       const href = URL.createObjectURL(new Blob([blob], { type: "application/octet-stream" }));
-      html("a", { href, download: this.file.name + (at ? `.oats.${at + 1}.json` : EXPORTS[name]) }).click();
+      const suffix = EXPORTS[name].suffix.replace(/(?=\.\w+$)/, at ? `.${at + 1}` : "");
+      html("a", { href, download: this.file.name + suffix }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
     }
   }

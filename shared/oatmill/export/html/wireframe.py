@@ -8,10 +8,15 @@ from typing import Any
 import msgspec
 
 from oatmill.export.html import assembled
+from oatmill.export.interface import Contents, Files
 from oatmill.export.markdown import each_element
 from oatmill.model import Metadata, Section
 
 _decode_blocks = msgspec.json.Decoder().decode_lines
+
+
+def write(contents: Contents) -> Files:
+    yield write_wireframe(contents.metadata, contents.sections(), contents.blocks, contents.image)
 
 
 def write_wireframe(

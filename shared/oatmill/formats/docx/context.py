@@ -6,13 +6,14 @@ from oatmill.formats.docx.notes import Notes
 from oatmill.formats.docx.numbering import Numbering
 from oatmill.formats.docx.package import DamagedPart, Package
 from oatmill.formats.docx.styles import Styles
+from oatmill.model import Reason
 
 
 class Context:
     def __init__(self, package: Package) -> None:
         self.package = package
         self.warnings: dict[str, None] = {}  # in order, each once
-        self.loss = ""  # why some text is missing, if any is
+        self.loss: Reason | None = None  # why some text is missing, if any is
         self.body = _body(package)
         self.settings = self._companion("settings")
         self.styles = Styles(self._companion("styles"))
@@ -29,7 +30,7 @@ class Context:
         except DamagedPart:
             self.warnings[f"the part with its {what} is missing or damaged"] = None
             if holds_text:
-                self.loss = "damaged"
+                self.loss = Reason.DAMAGED
             return None
 
     def _companion(self, kind: str, holds_text: bool = False) -> Node | None:

@@ -9,13 +9,13 @@ from oatmill.formats.docx.items import StoryElement, moved, text_item
 from oatmill.formats.docx.markup import R, W, switch
 from oatmill.formats.docx.package import Package
 from oatmill.formats.docx.story import Story
-from oatmill.model import Kind
+from oatmill.model import Kind, Reason
 
 
 class Content(Struct):
     items: list[StoryElement]
     warnings: list[str]
-    loss: str  # why some text is missing, if any is
+    loss: Reason | None  # why some text is missing, if any is
 
 
 def read_docx(package: Package, max_words: int | None = None) -> Content:

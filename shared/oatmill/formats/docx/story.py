@@ -10,7 +10,7 @@ from oatmill.formats.docx.markup import REMOVED, Node, W, child, unwrapped
 from oatmill.formats.docx.runs import Runs
 from oatmill.formats.docx.styles import BODY_TEXT_OUTLINE, ParagraphStyle
 from oatmill.formats.docx.tables import read_table
-from oatmill.model import Kind
+from oatmill.model import Kind, Reason
 
 _is_page_number = re.compile(r"\W*(?:\w+\.?\s+)?(?:\d+|[ivxlc]+)(?:\s*(?:/|\w+)\s*\d+)?\W*", re.I).fullmatch
 # "Page 1000 of 2000" in any language is shorter.
@@ -42,7 +42,7 @@ class Story:
                 self._context.warnings[
                     "it embeds another file, whose text a word processor must merge in"
                 ] = None
-                self._context.loss = "embedded_file"
+                self._context.loss = Reason.EMBEDDED_FILE
             if parent is self._context.body and self._has_enough():
                 break
         if unfinished:

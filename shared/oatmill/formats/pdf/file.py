@@ -53,7 +53,7 @@ class PdfFile:
     def is_encrypted(self) -> bool:
         return bool(raw.FPDF_GetSecurityHandlerRevision(self.pointer) >= 0)
 
-    def as_input(self, was_repaired: bool, for_words: bool) -> SourceFile:
+    def as_source(self, was_repaired: bool, for_words: bool) -> SourceFile:
         """Return how to open this file again, and what to mind when reading its pages."""
         findings = prescan(self.path, self.is_encrypted, for_words)
         units = self.structure.user_units() if findings.may_set_user_unit else {}

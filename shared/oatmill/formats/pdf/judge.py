@@ -11,7 +11,7 @@ from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.pdfium import raw
 from oatmill.formats.pdf.runs import count_words
 from oatmill.geometry import Rect, area, holds_centre, intersection
-from oatmill.model import Method
+from oatmill.model import Method, Reason
 
 # Stamps, court headers and signature notices are shorter than this.
 MAX_STAMP_CHARS = 1000
@@ -29,28 +29,28 @@ MIN_LETTER_POINTS = 1.0
 
 class Verdict(Struct, frozen=True):
     method: Method
-    reason: str
+    reason: Reason
     keeps_native: bool = False  # with OCR: the native text is sound, and stays beside what OCR reads
     is_suspicion: bool = False  # with OCR: the native text stands unless OCR reads something else
 
 
-NATIVE = Verdict("native", "text_layer")
-BESIDE_PICTURES = Verdict("native", "text_beside_pictures")
-FORCED = Verdict("ocr", "force_ocr")
+NATIVE = Verdict(Method.NATIVE, Reason.TEXT_LAYER)
+BESIDE_PICTURES = Verdict(Method.NATIVE, Reason.TEXT_BESIDE_PICTURES)
+FORCED = Verdict(Method.OCR, Reason.FORCE_OCR)
 
 
 def judge(page: PdfPage, has_notes: bool) -> Verdict:
     text = page.text
     if _has_inked_spaces(page):
-        return Verdict("ocr", "no_unicode_map", is_suspicion=not text.isspace())
+        return Verdict(Method.OCR, Reason.NO_UNICODE_MAP, is_suspicion=not text.isspace())
     if not text or text.isspace() or (page.is_cropped and not count_words(page)):
         return _without_text(page, has_notes)
     if has_no_characters(text):
-        return Verdict("ocr", "no_unicode_map")
+        return Verdict(Method.OCR, Reason.NO_UNICODE_MAP)
     if _has_unmapped_words(page):
-        return Verdict("ocr", "no_unicode_map", is_suspicion=True)
+        return Verdict(Method.OCR, Reason.NO_UNICODE_MAP, is_suspicion=True)
     if looks_garbled(text):
-        return Verdict("ocr", "garbled_text", is_suspicion=True)
+        return Verdict(Method.OCR, Reason.GARBLED_TEXT, is_suspicion=True)
     return NATIVE if len(text) > MAX_STAMP_CHARS else _with_little_text(page)
 
 
@@ -88,17 +88,17 @@ def _has_unmapped_words(page: PdfPage) -> bool:
 def _without_text(page: PdfPage, has_notes: bool) -> Verdict:
     drawing = page.drawing
     if _cover(page, drawing) > 0:
-        return Verdict("ocr", "no_text", keeps_native=True)
+        return Verdict(Method.OCR, Reason.NO_TEXT, keeps_native=True)
     if page.native.count_segments(MIN_OUTLINE_SEGMENTS):
-        return Verdict("ocr", "outlined_text", keeps_native=True)
+        return Verdict(Method.OCR, Reason.OUTLINED_TEXT, keeps_native=True)
     # A font too broken to give characters may still draw them.
     undecoded = not page.text and any(map(area, drawing.bounds(TEXT, page.user_to_shown)))
     if undecoded or any(True for _ in annotations(page, raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_INK)):
-        return Verdict("ocr", "no_text")
+        return Verdict(Method.OCR, Reason.NO_TEXT)
     # Letters may also be cut out of a gradient, or lie in the pattern that a plain box is filled with.
     if (drawing.objects(PATH) or drawing.objects(SHADING)) and _shows_other_print(page, set(), 0.0):
-        return Verdict("ocr", "outlined_text", keeps_native=True)
-    return NATIVE if has_notes else Verdict("blank", "no_content")
+        return Verdict(Method.OCR, Reason.OUTLINED_TEXT, keeps_native=True)
+    return NATIVE if has_notes else Verdict(Method.BLANK, Reason.NO_CONTENT)
 
 
 def _with_little_text(page: PdfPage) -> Verdict:
@@ -120,15 +120,17 @@ def _with_little_text(page: PdfPage) -> Verdict:
     modes = map(raw.FPDFTextObj_GetTextRenderMode, map(as_object, drawing.objects(TEXT)))
     is_hidden = raw.FPDF_TEXTRENDERMODE_INVISIBLE in modes
     if is_pictured and not in_body and any(map(_is_fax, drawing.objects(IMAGE))):
-        return Verdict("ocr", "scan_with_stamp", keeps_native=not is_hidden)
+        return Verdict(Method.OCR, Reason.SCAN_WITH_STAMP, keeps_native=not is_hidden)
     # A watermark's box spans the page, but its letters account for little of it.
     lines = {rect for rect in texts if min(rect[2] - rect[0], rect[3] - rect[1]) < page.height / 20}
     accounted = sum(map(area, lines.intersection(in_body)))
     if accounted <= MAX_STAMP_SQUARE_POINTS and _shows_other_print(page, lines, accounted):
         return Verdict(
-            "ocr", "scan_with_stamp" if is_pictured else "outlined_text", keeps_native=not is_hidden
+            Method.OCR,
+            Reason.SCAN_WITH_STAMP if is_pictured else Reason.OUTLINED_TEXT,
+            keeps_native=not is_hidden,
         )
-    return Verdict("native", "hidden_text_layer") if is_hidden else NATIVE
+    return Verdict(Method.NATIVE, Reason.HIDDEN_TEXT_LAYER) if is_hidden else NATIVE
 
 
 def _is_fax(image: int) -> bool:

@@ -10,6 +10,7 @@ from oatmill.formats.pdf.native import NativePage
 from oatmill.formats.pdf.objects import Drawing
 from oatmill.formats.pdf.pdfium import raw
 from oatmill.geometry import PER_MILLE, Matrix, Rect, area, compose, holds_centre, quarter_turns, transform
+from oatmill.model import Reason
 
 # PDFium puts this in place of a hyphen that ends a line, and adds no line break after it.
 LINE_END_HYPHEN = "\ufffe"
@@ -30,7 +31,7 @@ class PdfPage:
     def __init__(self, document: Any, form: Any, number: int, user_unit: float) -> None:
         pointer = raw.FPDF_LoadPage(document, number - 1)
         if not pointer:
-            raise Unreadable("damaged")
+            raise Unreadable(Reason.DAMAGED)
         self.document, self.form, self.pointer, self.number = document, form, pointer, number
         self.may_have_tracked_spaces = False
         self.text_pointer = raw.FPDFText_LoadPage(pointer)

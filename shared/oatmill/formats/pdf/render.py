@@ -15,6 +15,7 @@ from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.pdfium import raw
 from oatmill.geometry import Rect, area
 from oatmill.limits import MAX_RENDER_PIXELS, MAX_RENDER_SIDE
+from oatmill.model import Reason
 
 # PDFium decodes an image whole, and draws nothing, without an error, if memory runs short.
 # An A0 sheet scanned at 300 dpi has 140 million pixels.
@@ -25,10 +26,10 @@ JPEG_QUALITY = 70
 def render(page: PdfPage, dpi: float, region: Rect | None = None, *, colour: bool = False) -> Image.Image:
     """Return the displayed page, or a region of it, at `dpi` or at less if that would be too large."""
     if any(image.pixels > MAX_IMAGE_PIXELS for image in page.drawing.images(page.user_to_shown)):
-        raise Unreadable("image_too_large")
+        raise Unreadable(Reason.IMAGE_TOO_LARGE)
     left, top, right, bottom = region = region or (0.0, 0.0, page.width, page.height)
     if not area(region):
-        raise Unreadable("invalid_page_size")
+        raise Unreadable(Reason.INVALID_PAGE_SIZE)
     longest = max(right - left, bottom - top)
     scale = min(dpi / 72, math.sqrt(MAX_RENDER_PIXELS / area(region)), MAX_RENDER_SIDE / longest)
     size = (max(round((right - left) * scale), 1), max(round((bottom - top) * scale), 1))

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from oatmill.errors import Corrupt, PasswordRequired
+from oatmill.formats.detect import HEAD_BYTES
 from oatmill.formats.pdf.file import PdfFile
-from oatmill.formats.sniff import HEAD_BYTES
 
 _TYPE = re.compile(rb"/Type\s*/(Catalog|Page)\b")
 _ENCRYPTION = re.compile(rb"/Filter\s*/Standard\b")

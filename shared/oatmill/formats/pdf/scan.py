@@ -2,17 +2,15 @@
 
 import math
 import re
-import time
 from collections.abc import Sequence
 from statistics import median
 
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.render import hiding, render
 from oatmill.geometry import Rect
-from oatmill.limits import OCR_PAGE_SECONDS
 from oatmill.model import Area, OcrResult
 from oatmill.ocr.ink import is_blank
-from oatmill.ocr.recognize import read_picture, recognize
+from oatmill.ocr.recognize import Recognizer
 
 DPI, PICTURE_DPI = 200, 250
 # Some scanners call a pixel a point. Their pages are drawn no larger than their pictures, or than this.
@@ -23,22 +21,21 @@ MIN_EM_PIXELS, BEST_EM_PIXELS = 20, 32
 MIN_SHARED_WORDS = 0.5
 
 
-def read_scan(page: PdfPage, languages: str, *, hide_text: bool) -> OcrResult | None:
+def read_scan(page: PdfPage, recognizer: Recognizer, *, hide_text: bool) -> OcrResult | None:
     """Read the page, or return None if it has no ink."""
-    deadline = time.monotonic() + OCR_PAGE_SECONDS
     with hiding(page, text=hide_text):
         grey = render(page, _first_dpi(page))
         if is_blank(grey):
             return None
         dpi = 72 * grey.width / page.width
-        reading = recognize(grey, dpi, languages, deadline)
+        reading = recognizer.recognize(grey, dpi)
         em_pixels = (
             median(word.style.size for word in reading.words) * dpi / 72 if reading.words else BEST_EM_PIXELS
         )
         if em_pixels < MIN_EM_PIXELS:
             larger = render(page, dpi * BEST_EM_PIXELS / em_pixels)
             if larger.width > 1.2 * grey.width:
-                again = recognize(larger, 72 * larger.width / page.width, languages, deadline)
+                again = recognizer.recognize(larger, 72 * larger.width / page.width)
                 return again if again.confidence >= reading.confidence else reading
     return reading
 
@@ -51,14 +48,13 @@ def _first_dpi(page: PdfPage) -> float:
     return min(DPI, 72 * math.sqrt(pixels / (page.width * page.height)))
 
 
-def read_pictures(page: PdfPage, rects: Sequence[Rect], languages: str) -> list[Area]:
+def read_pictures(page: PdfPage, rects: Sequence[Rect], recognizer: Recognizer) -> list[Area]:
     """Return the pictures that have text, with their places on the displayed page."""
-    deadline = time.monotonic() + OCR_PAGE_SECONDS
     areas = []
     with hiding(page, text=True):
         for rect in rects:
             grey = render(page, PICTURE_DPI, rect)
-            if reading := read_picture(grey, 72 * grey.width / (rect[2] - rect[0]), languages, deadline):
+            if reading := recognizer.read_picture(grey, 72 * grey.width / (rect[2] - rect[0])):
                 areas.append(Area(rect, reading.text, reading.confidence))
     return areas
 

@@ -11,6 +11,7 @@ from oatmill.errors import Unreadable
 from oatmill.formats.pdf.file import PdfFile
 from oatmill.formats.pdf.pdfium import raw
 from oatmill.formats.pdf.structure import DAMAGE
+from oatmill.model import Reason
 
 
 def write_subset(file: PdfFile, numbers: Sequence[int], target: Path) -> None:
@@ -62,4 +63,4 @@ def _copy_with_pdfium(file: PdfFile, numbers: Sequence[int], target: Path) -> No
         saved = copied and raw.FPDF_SaveAsCopy(subset, writer, 0)
     raw.FPDF_CloseDocument(subset)
     if not saved:
-        raise Unreadable("damaged")
+        raise Unreadable(Reason.DAMAGED)

@@ -6,12 +6,12 @@ from statistics import fmean
 
 from oatmill.geometry import PER_MILLE, Box, Matrix, to_box, union
 from oatmill.layout.passage import Passage
-from oatmill.layout.tables import TableCell
+from oatmill.layout.tables import Table
 from oatmill.layout.text.bidi import in_logical_order
 from oatmill.layout.text.fragments import Fragment
 from oatmill.layout.text.lines import lines_of
 from oatmill.layout.text.scripts import needs_no_space
-from oatmill.model import Area, Block, Cell, Element, Line, Link, Sheet, Word
+from oatmill.model import Area, Block, Cell, Element, Line, Link, Sheet, Word, WordBox
 
 # Links are looked for this far above and below a line's middle: none is taller.
 MAX_LINK_HEIGHT_PT = 60.0
@@ -21,7 +21,8 @@ MAX_LINK_GAP = 2
 DRAWN_BULLET = "\u2022 "
 
 
-def to_elements(passages: list[Passage], sheet: Sheet) -> list[Element]:
+def to_elements(passages: list[Passage], sheet: Sheet, word_boxes: bool) -> list[Element]:
+    make_lines = _lines_with_words if word_boxes else _lines
     links = sorted(sheet.links, key=_link_top)
     elements: list[Element] = []
     bulleted: list[Element] = []
@@ -35,15 +36,15 @@ def to_elements(passages: list[Passage], sheet: Sheet) -> list[Element]:
             )
         elif passage.table:
             own = [] if passage.to_per_mille else links
-            cells = [_cell(cell, matrix, own) for cell in passage.table.cells]
+            cells = _cells(passage.table, matrix, own, word_boxes)
             elements.append(Element("table", sheet.number, box=box, cells=cells))
         elif passage.continues:
             element, lines = elements[-1], lines + passage.lines
-            element.lines += _lines(passage.lines, matrix)
+            element.lines += make_lines(passage.lines, matrix)
             element.box, element.links = _around(element.box or box, box), _links(lines, links)
         else:
             lines = passage.lines
-            element = Element(passage.kind, sheet.number, "", box, _lines(lines, matrix))
+            element = Element(passage.kind, sheet.number, "", box, make_lines(lines, matrix))
             if passage.kind in ("list_item", "heading"):
                 element.level = passage.level
             if not passage.is_inset:
@@ -119,12 +120,28 @@ def _picture_lines(picture: Area, box: Box) -> list[Line]:
     return [Line(text, box) for text in map(str.strip, picture.text.splitlines()) if text]
 
 
-def _cell(cell: TableCell, matrix: Matrix, links: list[Area]) -> Cell:
-    lines = lines_of(cell.fragments)
-    found = _links(lines, links) if links else []
-    return Cell(
-        cell.row, cell.column, "", _lines(lines, matrix), cell.row_span, cell.column_span, cell.header, found
-    )
+def _lines_with_words(lines: list[Fragment], matrix: Matrix) -> list[Line]:
+    boxed = _lines(lines, matrix)
+    for line, fragment in zip(boxed, lines, strict=True):
+        words = in_logical_order(fragment.words)
+        line.words = tuple(WordBox(word.text, to_box(word.rect, matrix), word.confidence) for word in words)
+    return boxed
+
+
+def _cells(table: Table, matrix: Matrix, links: list[Area], word_boxes: bool) -> list[Cell]:
+    make_lines = _lines_with_words if word_boxes else _lines
+    cells = []
+    for cell in table.cells:
+        lines = lines_of(cell.fragments) if len(cell.fragments) > 1 else cell.fragments
+        made = Cell(
+            cell.row, cell.column, "", make_lines(lines, matrix), cell.row_span, cell.column_span, cell.header
+        )
+        if links:
+            made.links = _links(lines, links)
+        if word_boxes:
+            made.box = to_box(table.rect_of(cell), matrix)
+        cells.append(made)
+    return cells
 
 
 def _around(a: Box, b: Box) -> Box:

@@ -10,7 +10,7 @@ from oatmill.layout.document.furniture import Furniture
 from oatmill.layout.document.hyphens import Spelling
 from oatmill.layout.document.levels import Levels
 from oatmill.layout.document.normalize import LineJoiner
-from oatmill.model import FURNITURE, Cell, DocumentInfo, Element, Line, Section
+from oatmill.model import FURNITURE, Cell, Element, Line, OutlineEntry, Section
 from oatmill.options import Options
 
 # `strip_footers` drops the lines whose middle is in the bottom 6% of the page.
@@ -18,9 +18,12 @@ FOOTER_START = 0.94 * PER_MILLE
 
 
 class Finisher:
-    def __init__(self, drafts: Iterable[Section], info: DocumentInfo, options: Options) -> None:
-        self._options, self._is_laid_out = options, info.kind == "pdf"
-        self._furniture, self._levels = Furniture(), Levels(info.outline)
+    def __init__(
+        self, drafts: Iterable[Section], outline: list[OutlineEntry], options: Options, is_laid_out: bool
+    ) -> None:
+        """A document that was not laid out states its own structure, and only has its lines joined."""
+        self._options, self._is_laid_out = options, is_laid_out
+        self._furniture, self._levels = Furniture(), Levels(outline)
         spelling = self._spelling = Spelling() if self._is_laid_out and options.normalization else None
         self._joiner = LineJoiner(options.normalization, spelling)
         for section in drafts if self._is_laid_out else ():

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from itertools import islice
 
 from oatmill.model import PageSummary
+from oatmill.model.page import COLUMN_SAMPLE_WORDS
 
 # The verdict rests on the first pages that have enough words to show columns.
-COLUMN_SAMPLE_PAGES, COLUMN_SAMPLE_WORDS = 5, 25
+COLUMN_SAMPLE_PAGES = 5
 MIN_SHARE_WITH_COLUMNS = 0.6
 MAX_SHORT_DOCUMENT_PAGES = 2
 

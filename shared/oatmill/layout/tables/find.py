@@ -8,7 +8,7 @@ from oatmill.layout.tables.detect.ruled import MAX_MISS_PT, MIN_LADDER_RULINGS, 
 from oatmill.layout.tables.region import FreeText, Region
 from oatmill.layout.tables.rulings import Rulings, sheet_to_rulings
 from oatmill.layout.tables.structure.bands import region_to_bands
-from oatmill.layout.tables.structure.cells import rows_to_cells
+from oatmill.layout.tables.structure.cells import rows_to_table
 from oatmill.layout.tables.structure.columns import lines_to_edges
 from oatmill.layout.tables.structure.rows import bands_to_rows
 from oatmill.layout.tables.table import Table
@@ -46,7 +46,7 @@ def _region_to_table(region: Region, rulings: Rulings, free: FreeText) -> Table 
     bands = region_to_bands(region, rulings)
     edges = lines_to_edges([line for band in bands for line in band.lines], rulings.vertical, region)
     rows = bands_to_rows(bands, [edge.x for edge in edges], region)
-    cells = rows_to_cells(rows, edges, region)
+    table = rows_to_table(rows, edges, region)
     if region.evidence == "grid" and edges and not any(edge.rulings for edge in edges):
         region.evidence = "rulings"
-    return Table(region.rect, cells) if is_table(cells, rows, region, free) else None
+    return table if is_table(table.cells, rows, region, free) else None

@@ -18,3 +18,9 @@ class TableCell(Struct, gc=False):
 class Table(Struct, gc=False):
     rect: Rect
     cells: list[TableCell]  # row by row; they tile the grid, empty ones too
+    xs: list[float]  # the edges of its columns, with its two sides
+    ys: list[float]  # and of its rows
+
+    def rect_of(self, cell: TableCell) -> Rect:
+        right, bottom = self.xs[cell.column + cell.column_span], self.ys[cell.row + cell.row_span]
+        return (self.xs[cell.column], self.ys[cell.row], right, bottom)

@@ -75,7 +75,7 @@ def _further_lines(region: Region, free: FreeText, rulings: Rulings, step: int) 
 def _candidates(
     region: Region, model: TextLine, free: FreeText, step: int
 ) -> Iterator[tuple[TextLine, int, float]]:
-    """Yield the lines that keep to the model row's columns, each with how many it uses and the gap before it."""
+    """Yield the lines that keep to the model row's columns, with how many each uses and its gap."""
     left, top, right, bottom = region.rect
     is_ruled, em = region.evidence != "text", model[-1].size
     gaps = Gaps([f.right for f in model[:-1]], [f.left for f in model[1:]])

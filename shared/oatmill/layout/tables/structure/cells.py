@@ -8,7 +8,7 @@ from oatmill.layout.tables.shading import Ruling
 from oatmill.layout.tables.structure.columns import Edge
 from oatmill.layout.tables.structure.rows import Row, ruled_columns
 from oatmill.layout.tables.structure.wrapped_rows import MAX_LINE_GAP_EM
-from oatmill.layout.tables.table import TableCell
+from oatmill.layout.tables.table import Table, TableCell
 from oatmill.layout.tables.wording import carries_on, is_number
 
 # A group header is centred over its columns to within this.
@@ -17,7 +17,7 @@ MAX_OFF_CENTRE_EM = 1.0
 MAX_OFF_CENTRE_SHARE, MAX_OFF_CENTRE_SHARE_ALONE = 0.05, 0.15
 
 
-def rows_to_cells(rows: list[Row], edges: list[Edge], region: Region) -> list[TableCell]:
+def rows_to_table(rows: list[Row], edges: list[Edge], region: Region) -> Table:
     xs = [region.rect[0], *(edge.x for edge in edges), region.rect[2]]
     has_groups = len(rows) > 1 and rows[1].is_header
     extents = _text_extents(rows, xs) if has_groups else list(pairwise(xs))
@@ -30,7 +30,9 @@ def rows_to_cells(rows: list[Row], edges: list[Edge], region: Region) -> list[Ta
         if row.is_header and index + 1 < len(rows) and rows[index + 1].is_header:
             cells = _over_their_groups(cells, rows[index + 1], edges, extents)
         grid.append(cells)
-    return _stacked(grid, rows, [(a + b) / 2 for a, b in extents], all(edge.rulings for edge in edges))
+    cells = _stacked(grid, rows, [(a + b) / 2 for a, b in extents], all(edge.rulings for edge in edges))
+    starts = _drop_covered_rows(cells, len(rows))
+    return Table(region.rect, cells, xs, [*(rows[at].top for at in starts), region.rect[3]])
 
 
 def _text_extents(rows: list[Row], xs: list[float]) -> list[tuple[float, float]]:
@@ -173,18 +175,17 @@ def _stacked(
             run[0].fragments = [fragment for cell in run for fragment in cell.fragments]
             for cell in run[1:]:
                 cell.row_span = 0
-    cells = [cell for cells in grid for cell in cells if cell.row_span]
-    return _without_covered_rows(cells, len(rows)) if runs else cells
+    return [cell for cells in grid for cell in cells if cell.row_span]
 
 
-def _without_covered_rows(cells: list[TableCell], count: int) -> list[TableCell]:
-    """A row in which no cell starts is only the lower part of the one above."""
+def _drop_covered_rows(cells: list[TableCell], count: int) -> list[int]:
+    """Renumber the rows, and return those kept: one in which no cell starts is part of the one above."""
     starts = sorted({cell.row for cell in cells})
     if len(starts) < count:
         for cell in cells:
             row = bisect_left(starts, cell.row)
             cell.row, cell.row_span = row, bisect_left(starts, cell.row + cell.row_span) - row
-    return cells
+    return starts
 
 
 def _unruled_columns(above: Row, row: Row, middles: list[float], is_grouped: bool) -> set[int]:

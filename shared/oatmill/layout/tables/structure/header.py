@@ -62,7 +62,7 @@ def header_levels(lines: list[Entries]) -> list[Entries]:
 
 
 def _starts_level(line: Entries, level: Entries, spans: dict[int, tuple[int, int]]) -> bool:
-    """Headers stand apart, or side by side under one that spans them, or in columns that the level left empty.
+    """Tell whether headers stand apart, or under one that spans them, or where the level has none.
 
     `spans` gives, for a column, the first and last column of the level's header over it.
     """

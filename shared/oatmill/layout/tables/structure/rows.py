@@ -59,7 +59,7 @@ def ruled_columns(rulings: list[Ruling], middles: list[float]) -> set[int]:
 def _without_stray_rulings(
     bands: list[Band], placed: list[list[Entries]], xs: list[float], region: Region
 ) -> tuple[list[Band], list[list[Entries]]]:
-    """A short ruling parts two rows only if it has text above and below; else it is a tick box or the like."""
+    """Drop each short ruling that lacks text above or below it, as that of a check box does."""
     left, _, right, _ = region.rect
     middles = [(a + b) / 2 for a, b in pairwise([left, *xs, right])]
     kept_bands, kept = bands[:1], placed[:1]

@@ -1,15 +1,27 @@
-"""Having pages read by a pool, so that a page that kills its worker costs only itself."""
+"""Share pages out among workers, so that a page that kills its worker costs only itself."""
 
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+from msgspec.structs import replace
+
 from oatmill import limits
 from oatmill.engine.store import PageStore
+from oatmill.engine.workers.jobs import ReadPages
 from oatmill.engine.workers.pool import WorkerPool
 from oatmill.errors import Unreadable
-from oatmill.model import PackedPage, PageReport, PageSummary, PageTask, ReadSettings, SourceFile
+from oatmill.model import (
+    Method,
+    PackedPage,
+    PageReport,
+    PageSummary,
+    PageTask,
+    ReadSettings,
+    Reason,
+    SourceFile,
+)
 
 # PDFium holds on to all it has parsed, so a worker opens the file afresh for each stretch.
 MAX_STRETCH_PAGES = 250
@@ -62,25 +74,28 @@ class PageReader:
         seconds = limits.NATIVE_PAGE_SECONDS + limits.OCR_PAGE_SECONDS * tasks[0].ocr
         done = 0
         while done < len(tasks) and (left := self._deadline - time.monotonic()) > 0:
-            job = self._pool.stream(
-                "read_pages", min(seconds, left), self._source, tasks[done:], self._settings
+            results = self._pool.stream(
+                ReadPages(self._source, tasks[done:], self._settings), min(seconds, left)
             )
             try:
-                with closing(job):
-                    for data in job:
-                        page = self._pages.add_encoded(data)
-                        self._pool.pages_read += not page.awaits_ocr
+                with closing(results):
+                    for result in results:
+                        if isinstance(result, Reason):
+                            self._give_up(tasks[done].number, Unreadable(result))
+                        else:
+                            self._pool.pages_read += not self._pages.add_encoded(result).awaits_ocr
                         done += 1
                         if done < len(tasks) and time.monotonic() > self._deadline:
                             return
             except Unreadable as error:
                 if done < len(tasks) and time.monotonic() < self._deadline:
-                    self._give_up(tasks[done].number, error.reason)
+                    self._give_up(tasks[done].number, error)
                 done += 1
 
-    def _give_up(self, number: int, reason: str) -> None:
+    def _give_up(self, number: int, error: Unreadable) -> None:
         """Keep whatever was read natively, such as a stamp, and say why the rest is missing."""
-        report = PageReport(number, "unread", reason)
-        part = self._pages.get(number) if number in self._pages.heads else PackedPage(PageSummary(report))
-        part.page.report, part.page.awaits_ocr = report, False
-        self._pages.add(part)
+        report = PageReport(number, Method.UNREAD, error.reason)
+        page = self._pages.get(number) if number in self._pages.summaries else PackedPage(PageSummary(report))
+        warnings = page.summary.warnings + (f"its reader raised {error.place}",) * bool(error.place)
+        summary = replace(page.summary, report=report, awaits_ocr=False, warnings=warnings)
+        self._pages.add(replace(page, summary=summary))

@@ -1,0 +1,25 @@
+"""Lay out what a format read of a page, and pack it to leave the worker."""
+
+import msgspec
+from msgspec.structs import replace
+
+from oatmill.export.blocks import encode_blocks
+from oatmill.model import PackedPage, PageContent, ReadSettings
+
+
+def pack(content: PageContent, settings: ReadSettings) -> PackedPage:
+    blocks, elements, has_columns = content.blocks, content.elements, False
+    if content.sheet:
+        from oatmill.layout.arrange import arrange
+
+        arranged = arrange(content.sheet, settings.multicolumn, settings.layout_unit, settings.word_boxes)
+        blocks = arranged.blocks if settings.layout_unit else blocks
+        elements, has_columns = arranged.elements, arranged.has_columns
+    record, boxed, plain = encode_blocks(content.summary.report.page_number, blocks)
+    return PackedPage(
+        replace(content.summary, boxed_blocks=boxed, plain_blocks=plain, has_columns=has_columns),
+        record,
+        msgspec.msgpack.encode(elements) if elements and settings.elements else b"",
+        content.image,
+        settings.word_boxes,
+    )

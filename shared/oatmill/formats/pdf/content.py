@@ -1,0 +1,103 @@
+"""Read one page of a PDF: judge it, carry out the verdict, and gather what the exports need."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from oatmill.errors import InvalidPageSize, Unreadable
+from oatmill.formats.pdf.annotations import Note, read_notes
+from oatmill.formats.pdf.file import PdfFile
+from oatmill.formats.pdf.judge import FORCED, judge
+from oatmill.formats.pdf.ligatures import restore_ligatures
+from oatmill.formats.pdf.outcome import Outcome, carry_out
+from oatmill.formats.pdf.page import PdfPage
+from oatmill.formats.pdf.runs import count_words, read_runs
+from oatmill.formats.pdf.sheet import read_sheet
+from oatmill.geometry import to_box
+from oatmill.model import (
+    Block,
+    Method,
+    PageContent,
+    PageReport,
+    PageSummary,
+    PageTask,
+    ReadSettings,
+    Reason,
+    SourceFile,
+)
+
+PAGE_IMAGE_PIXELS = 1400
+
+
+def read_content(file: PdfFile, source: SourceFile, task: PageTask, settings: ReadSettings) -> PageContent:
+    index = source.numbers.index(task.number) + 1 if source.numbers else task.number
+    with file.page(index, source.user_units.get(index, 1.0)) as page:
+        page.number, page.may_have_tracked_spaces = task.number, source.may_have_tracked_spaces
+        notes = read_notes(page)
+        lost_letters = restore_ligatures(page, lambda font: file.structure.glyph_names(index, font))
+        verdict = FORCED if settings.force_ocr else judge(page, bool(notes))
+        warnings = _check_size(page, settings.strict)
+        outcome = carry_out(verdict, page, bool(notes), task, settings)
+        warnings += outcome.warnings
+        if lost_letters and outcome.has_native_text:
+            warnings.append("its fonts leave some letters unnamed, which only force_ocr reads")
+        is_blank = outcome.method is Method.BLANK
+        # A page gets as far as OCR only if this check has passed.
+        if (
+            not task.ocr
+            and (source.damaged or is_blank)
+            and file.structure.is_damaged(index, if_unknown=is_blank)
+        ):
+            outcome = replace(outcome, method=Method.UNREAD, reason=Reason.DAMAGED, awaits_ocr=False)
+        summary = _summarize(page, outcome, notes, warnings, settings)
+        sheet = None
+        if settings.lays_out(summary):
+            sheet = read_sheet(page, outcome.has_native_text, notes, outcome.scan, outcome.pictures)
+        blocks = _runs(page, outcome, notes) if settings.record and not settings.layout_unit else []
+        return PageContent(summary, blocks, sheet, image=_image(page) if settings.image else b"")
+
+
+def _check_size(page: PdfPage, strict: bool) -> list[str]:
+    if page.has_valid_size:
+        return []
+    if strict:
+        raise InvalidPageSize(f"Page {page.number} has a width or height of zero or less.")
+    return ["its size is zero or less, so its boxes may be wrong"]
+
+
+def _summarize(
+    page: PdfPage, outcome: Outcome, notes: Sequence[Note], warnings: Sequence[str], settings: ReadSettings
+) -> PageSummary:
+    texts = [item.text for item in (*notes, *outcome.pictures, outcome.scan) if item]
+    words = len(" ".join(texts).split())
+    if outcome.has_native_text:
+        words += count_words(page) if settings.count_words else len(page.text.split(maxsplit=1))
+    confidence = round(outcome.scan.confidence, 3) if outcome.scan else None
+    return PageSummary(
+        PageReport(page.number, outcome.method, outcome.reason, confidence),
+        page.width,
+        page.height,
+        words,
+        warnings=tuple(warnings),
+        awaits_ocr=outcome.awaits_ocr,
+        pictures=outcome.digests,
+        ocr_engine=outcome.engine,
+    )
+
+
+def _runs(page: PdfPage, outcome: Outcome, notes: Sequence[Note]) -> list[Block]:
+    blocks = read_runs(page) if outcome.has_native_text else []
+    blocks += [(note.text, to_box(note.rect, page.user_to_per_mille), None) for note in notes]
+    blocks += [(a.text, to_box(a.rect, page.shown_to_per_mille), a.confidence) for a in outcome.pictures]
+    if outcome.scan and outcome.scan.text:
+        blocks.append((outcome.scan.text, None, outcome.scan.confidence))
+    return blocks
+
+
+def _image(page: PdfPage) -> bytes:
+    from oatmill.formats.pdf.render import jpeg
+
+    try:
+        return jpeg(page, PAGE_IMAGE_PIXELS)
+    except Unreadable:
+        return b""

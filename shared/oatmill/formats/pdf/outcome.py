@@ -1,0 +1,118 @@
+"""Carry out a page's verdict: settle whether its native text, OCR or both are its content."""
+
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from oatmill.formats.garbled import is_in_other_script
+from oatmill.formats.pdf.judge import BESIDE_PICTURES, Verdict
+from oatmill.formats.pdf.page import PdfPage
+from oatmill.formats.pdf.pictures import readable_pictures
+from oatmill.limits import OCR_PAGE_SECONDS
+from oatmill.model import Area, Method, OcrResult, PageTask, ReadSettings, Reason
+
+if TYPE_CHECKING:
+    from oatmill.ocr.recognize import Recognizer
+
+# Clean print is read with a confidence above 0.9; below this, one word in ten or more is wrong.
+LOW_CONFIDENCE = 0.75
+_UNCHECKED = "its text looks garbled, and OCR has not checked it"
+
+
+class Outcome(Struct, frozen=True):
+    """How a page is read, and what it has to give besides its annotations."""
+
+    method: Method
+    reason: Reason
+    has_native_text: bool = True
+    warnings: tuple[str, ...] = ()
+    scan: OcrResult | None = None
+    pictures: Sequence[Area] = ()  # those that OCR read, on the displayed page
+    digests: tuple[str, ...] = ()  # of all pictures that it could read
+    awaits_ocr: bool = False
+    engine: str = ""
+
+
+def carry_out(
+    verdict: Verdict, page: PdfPage, has_notes: bool, task: PageTask, settings: ReadSettings
+) -> Outcome:
+    """Unless the task is one for OCR, a page that needs it comes back unread and says so."""
+    if verdict.method is Method.OCR:
+        outcome = _with_ocr(verdict, page, has_notes, task, settings)
+    else:
+        outcome = Outcome(verdict.method, verdict.reason)
+    if settings.ocr_images and outcome.method is Method.NATIVE:
+        return _with_pictures(outcome, page, task, settings)
+    if verdict is BESIDE_PICTURES:
+        return replace(outcome, warnings=("much of it is pictures, whose text only ocr_images reads",))
+    return outcome
+
+
+def _recognizer(settings: ReadSettings) -> "Recognizer":
+    from oatmill.ocr.recognize import Recognizer
+
+    return Recognizer(settings.ocr_language, time.monotonic() + OCR_PAGE_SECONDS)
+
+
+def _with_ocr(
+    verdict: Verdict, page: PdfPage, has_notes: bool, task: PageTask, settings: ReadSettings
+) -> Outcome:
+    reason, keeps_native = verdict.reason, verdict.keeps_native
+    if not (settings.use_ocr or settings.force_ocr):
+        if verdict.is_suspicion:
+            return Outcome(Method.NATIVE, reason, warnings=(_UNCHECKED,))
+        return Outcome(Method.SKIPPED, reason, keeps_native, ("it needs OCR, which use_ocr turns off",))
+    if not task.ocr:
+        return Outcome(Method.UNREAD, reason, keeps_native, awaits_ocr=True)
+
+    from oatmill.formats.pdf.scan import read_scan
+
+    recognizer = _recognizer(settings)
+    if scan := read_scan(page, recognizer, hide_text=keeps_native):
+        return replace(_weigh(scan, verdict, page.text), engine=recognizer.engine_name())
+    is_blank = not has_notes and not (keeps_native and page.text.strip())
+    reason = Reason.NO_INK if is_blank else Reason.TEXT_LAYER
+    if verdict.is_suspicion:
+        return Outcome(Method.NATIVE, reason, warnings=(_UNCHECKED,))
+    return Outcome(Method.BLANK if is_blank else Method.NATIVE, reason, keeps_native)
+
+
+def _weigh(scan: OcrResult, verdict: Verdict, native_text: str) -> Outcome:
+    """Choose between what OCR read and the native text."""
+    from oatmill.formats.pdf.scan import agrees
+    from oatmill.ocr.recognize import MIN_PICTURE_CONFIDENCE
+
+    is_unsure = scan.confidence < LOW_CONFIDENCE
+    if verdict.is_suspicion and agrees(scan, native_text):
+        return Outcome(Method.NATIVE, Reason.CONFIRMED_BY_OCR)
+    if (
+        verdict.is_suspicion
+        and is_unsure
+        and is_in_other_script(native_text)
+        and not is_in_other_script(scan.text)
+    ):
+        warning = "its text may be garbled, and OCR cannot check it unless ocr_language has its script"
+        return Outcome(Method.NATIVE, verdict.reason, warnings=(warning,))
+    is_stamped = verdict.reason is Reason.SCAN_WITH_STAMP and verdict.keeps_native
+    if is_stamped and scan.confidence < MIN_PICTURE_CONFIDENCE:
+        warning = "OCR found no legible text in its picture; if there is some, check ocr_language"
+        return Outcome(Method.NATIVE, Reason.TEXT_BESIDE_PICTURES, warnings=(warning,))
+    doubt = "OCR has low confidence; check ocr_language and the quality of the scan"
+    warnings = ("OCR found no text",) if not scan.words else (doubt,) if is_unsure else ()
+    return Outcome(Method.OCR, verdict.reason, verdict.keeps_native, warnings, scan)
+
+
+def _with_pictures(outcome: Outcome, page: PdfPage, task: PageTask, settings: ReadSettings) -> Outcome:
+    found = readable_pictures(page)
+    wanted = [rect for digest, rect in found.items() if task.pictures is None or digest in task.pictures]
+    if not wanted or not task.ocr:
+        return replace(outcome, digests=tuple(found), awaits_ocr=bool(wanted))
+
+    from oatmill.formats.pdf.scan import read_pictures
+
+    recognizer = _recognizer(settings)
+    pictures = read_pictures(page, wanted, recognizer)
+    return replace(outcome, digests=tuple(found), pictures=pictures, engine=recognizer.engine_name())
