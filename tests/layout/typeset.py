@@ -8,6 +8,7 @@ import msgspec
 from oatmill.geometry import scaling
 from oatmill.layout.arrange import arrange
 from oatmill.layout.document.finish import Finisher
+from oatmill.layout.text.fragments import words_to_fragments
 from oatmill.model import DocumentInfo, Section, Sheet, Style, Word
 from oatmill.options import Options
 
@@ -90,3 +91,12 @@ def first_words(elements):
 
 def has_columns(words, multicolumn=True):
     return arrange(sheet_of(words), multicolumn, None).has_columns
+
+
+def fragments_of(*parts):
+    return words_to_fragments([word for part in parts for word in part])
+
+
+def filler(letters, start="oats"):
+    """Lower-case words, after `start`, that make a text of exactly this length."""
+    return (start + " mill" * letters)[: letters - 1] + "s"

@@ -1,0 +1,129 @@
+"""How much evidence the whole document must give for furniture, levels, hyphens and columns."""
+
+from oatmill.layout.document.hyphens import Spelling
+from oatmill.layout.document.multicolumn import is_multicolumn
+from oatmill.model import DocumentInfo, Element, Line, PageReport, PageSummary, Section
+from oatmill.options import Options
+from tests.layout.typeset import filler, finish
+
+
+def element(text, y, kind="paragraph", size=10, line_count=1):
+    """`y` is in thousandths of the page's height."""
+    box = (100, y, 800, 12 * line_count)
+    return Element(kind, 0, box=box, lines=[Line(text) for _ in range(line_count)], font_size=size)
+
+
+def finished_beside_body(*pages):
+    """Return these elements as they are when finished, each page with a body of text."""
+    drafts = []
+    for number, page in enumerate(pages, 1):
+        drafts.append(Section(number, [*page, element(filler(80), 300, line_count=20)]))
+        for one in drafts[-1].elements:
+            one.page_number = number
+    found = finish(drafts, DocumentInfo("pdf", len(pages)), Options())
+    return [one for one in found if one.box[1] != 300]
+
+
+def kinds(*pages):
+    return {one.kind for one in finished_beside_body(*pages)}
+
+
+def levels(*headings):
+    return [
+        one.level
+        for one in finished_beside_body([element(text, 200, "heading", size) for text, size in headings])
+    ]
+
+
+def keeps_hyphen(lines, head="oat", tail="cake"):
+    spelling = Spelling()
+    spelling.learn(lines)
+    return spelling.rejoin(f"{head}-", tail).endswith("-")
+
+
+def has_columns(flags, words=100):
+    pages = [
+        PageSummary(PageReport(1, "native", "text_layer"), words=words, has_columns=f == "2") for f in flags
+    ]
+    return is_multicolumn(pages, len(pages))
+
+
+def test_a_running_head_comes_back_at_about_the_same_height():
+    assert kinds([element("Report", 48)], [element("Report", 62)]) == {"header"}
+    assert kinds([element("Report", 48)], [element("Report", 75)]) == {"paragraph"}
+
+
+def test_a_running_head_comes_back_within_two_pages():
+    assert kinds([element("Report", 48)], [], [element("Report", 48)]) == {"header"}
+    assert kinds([element("Report", 48)], [], [], [element("Report", 48)]) == {"paragraph"}
+
+
+def test_a_long_passage_that_comes_back_is_text():
+    assert kinds(*([element("Report", 48, line_count=3)] for _ in range(2))) == {"header"}
+    assert kinds(*([element("Report", 48, line_count=4)] for _ in range(2))) == {"paragraph"}
+
+
+def test_a_sentence_that_comes_back_is_a_footer_only_in_small_type():
+    assert kinds(*([element("For members.", 950, size=9)] for _ in range(2))) == {"footer"}
+    assert kinds(*([element("For members.", 950, size=10)] for _ in range(2))) == {"paragraph"}
+
+
+def test_very_large_type_on_most_pages_is_a_watermark():
+    def is_watermark(size, pages):
+        return kinds(*([element("DRAFT", 500, size=size)] * (at < pages) for at in range(10))) == {
+            "watermark"
+        }
+
+    assert is_watermark(32, pages=8)
+    assert not is_watermark(32, pages=6)
+    assert not is_watermark(28, pages=8)
+
+
+def test_headings_of_nearly_one_size_are_of_one_level():
+    assert levels(("Oats", 14.5), ("Rye", 14)) == [1, 1]
+    assert levels(("Oats", 15), ("Rye", 14)) == [1, 2]
+
+
+def test_headings_have_six_levels():
+    assert levels(*(("Oats", size) for size in range(26, 11, -2))) == [1, 2, 3, 4, 5, 6, 6, 6]
+
+
+def test_capitals_outrank_lower_case_unless_they_are_an_acronym():
+    assert levels(("HARVEST", 14), ("Rye", 14)) == [1, 2]
+    assert levels(("UNESCO", 14), ("Rye", 14)) == [1, 1]
+
+
+def test_only_a_long_text_shows_that_words_are_never_broken():
+    assert keeps_hyphen(["the mill", "a flat-", "stone"] + ["the mill"] * 110)
+    assert not keeps_hyphen(["the mill", "a flat-", "stone"] + ["the mill"] * 80)
+
+
+def test_many_hyphens_at_line_ends_show_that_words_are_broken():
+    assert keeps_hyphen(["a flat-", "stone"] * 5 + ["the mill"] * 190)
+    assert not keeps_hyphen(["a flat-", "stone"] * 8 + ["the mill"] * 184)
+
+
+def test_broken_words_that_are_whole_elsewhere_show_that_words_are_broken():
+    text = ["a flat-", "stone"] * 7 + ["the harvest"] * 400
+    assert keeps_hyphen([*text, "a har-", "vest"])
+    assert not keeps_hyphen([*text, "a har-", "vest", "a har-", "vest"])
+
+
+def test_two_known_words_keep_their_hyphen_unless_one_may_be_a_syllable():
+    assert keeps_hyphen(["mill pond"], "mill", "pond")
+    assert not keeps_hyphen(["car pet"], "car", "pet")
+
+
+def test_a_document_has_columns_if_most_of_its_first_five_pages_do():
+    assert has_columns("12222111111")
+    assert not has_columns("22211222222")
+
+
+def test_one_page_with_columns_is_enough_in_a_document_of_two():
+    assert has_columns("12")
+    assert not has_columns("121")
+
+
+def test_pages_with_few_words_say_nothing_of_columns():
+    assert has_columns("222", words=30)
+    assert not has_columns("222", words=20)
