@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export SAM_CLI_TELEMETRY := 0
 
-.PHONY: help run test check sanitize format bench pins reader tesseract
+.PHONY: help run inspect test check sanitize format bench pins reader tesseract
 help:  ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
@@ -11,6 +11,11 @@ help:  ## List the targets
 run: export OATMILL_FILE := $(value FILE)
 run: reader tesseract  ## Send FILE, or a sample, through the local stack and show the result
 	@$(BIN)/python -m oatmill.cli.demo
+
+inspect: export OATMILL_FILE := $(value FILE)
+inspect: export OATMILL_PAGE := $(value PAGE)
+inspect: reader tesseract  ## Draw what each layout step found on PAGE of FILE, into out/inspect
+	@$(BIN)/python -m scripts.inspect_page
 
 test: reader tesseract  ## Run the tests
 	$(BIN)/python -m pytest -n 2 --dist loadscope $(ARGS)

@@ -6,14 +6,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import cycle
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
 import oatmill
 from oatmill.errors import Unreadable
-from oatmill.formats.pdf.content import read_content
 from oatmill.formats.pdf.file import PdfFile
+from oatmill.formats.pdf.reader import PdfReader
 from oatmill.formats.pdf.render import render
 from oatmill.geometry import PER_MILLE, Box, Matrix, Rect, scaling, transform, union
 from oatmill.layout.arrange import PageLayout, lay_out
@@ -84,11 +85,13 @@ def _finished_elements(path: Path, number: int) -> list[Element]:
 
 def _sheet_and_picture(path: Path, number: int) -> tuple[Sheet, Image.Image]:
     """Return what the reader hands to layout, with OCR if need be, and the page as displayed."""
-    with closing(PdfFile(path)) as file:
-        source = file.as_input(was_repaired=False, for_words=True)
-        sheet = read_content(file, source, PageTask(number, ocr=True), ReadSettings()).sheet
+    settings = ReadSettings()
+    with TemporaryDirectory() as folder:
+        reader, _ = PdfReader.describe(path, (), Path(folder, "repaired.pdf"), settings)
+        with closing(reader):
+            sheet = reader.read_page(PageTask(number, ocr=True), settings).sheet
         assert sheet, "a page with placed elements has a sheet"
-        with file.page(number, source.user_units.get(number, 1.0)) as page:
+        with closing(PdfFile(Path(reader.source.path))) as file, file.page(number) as page:
             picture = render(page, 72 * LONGEST_SIDE_PIXELS / max(page.width, page.height, 1), colour=True)
     return sheet, picture
 

@@ -33,18 +33,28 @@ class Arrangement(Struct):
     blocks: list[Block]
 
 
+class PageLayout(Struct):
+    """All of a page in reading order, and what the steps found on the way, which `make inspect` draws."""
+
+    passages: list[Passage]
+    has_columns: bool
+    fragments: list[Fragment]  # the upright ones
+    figures: list[Passage]
+    flows: list[list[FlowItem]]
+
+
 def arrange(sheet: Sheet, multicolumn: bool, unit: str | None, word_boxes: bool = False) -> Arrangement:
     """Lay out a sheet. With a `unit` of word, line or paragraph, make the record's blocks too."""
-    passages, has_columns = page_to_passages(sheet, multicolumn)
-    blocks = list(to_blocks(passages, sheet, unit)) if unit else []
-    return Arrangement(to_elements(passages, sheet, word_boxes), has_columns, blocks)
+    layout = lay_out(sheet, multicolumn)
+    blocks = list(to_blocks(layout.passages, sheet, unit)) if unit else []
+    return Arrangement(to_elements(layout.passages, sheet, word_boxes), layout.has_columns, blocks)
 
 
-def page_to_passages(sheet: Sheet, multicolumn: bool) -> tuple[list[Passage], bool]:
-    """Return all of a page in reading order, and whether it has columns."""
+def lay_out(sheet: Sheet, multicolumn: bool) -> PageLayout:
     turned = [word for word in sheet.words if word.style.angle]
     upright = [word for word in sheet.words if not word.style.angle] if turned else sheet.words
-    watermarks, fragments = split_off_watermarks(words_to_fragments(upright))
+    all_fragments = words_to_fragments(upright)
+    watermarks, fragments = split_off_watermarks(all_fragments)
     line_numbers, fragments = split_off_line_numbers(fragments, sheet)
     insets, prose = _split_off_tables(fragments, sheet)
     body = body_style(prose if sum([len(f.text) for f in prose]) >= 2 * MIN_BODY_LETTERS else fragments)
@@ -61,7 +71,8 @@ def page_to_passages(sheet: Sheet, multicolumn: bool) -> tuple[list[Passage], bo
     flows, has_columns = into_flows(items, DrawingOrder(upright), body.size)
     text = _label(flows_to_passages(flows if multicolumn else [items]), body, sheet)
     stamps = [*watermarks, *(aside for aside in asides if aside.kind in FURNITURE)]
-    return [*heads, *text, *feet, *line_numbers, *stamps], has_columns
+    passages = [*heads, *text, *feet, *line_numbers, *stamps]
+    return PageLayout(passages, has_columns, all_fragments, figures, flows)
 
 
 def _label(passages: list[Passage], body: Style, sheet: Sheet) -> list[Passage]:
