@@ -1,6 +1,7 @@
 """PDFs for tests. Positions are PDF's own: points from the bottom left of a 612 by 792 page."""
 
 import io
+import re
 
 import pikepdf
 import pypdfium2
@@ -50,6 +51,44 @@ def content_pdf(*contents, edit=None, password=None, **page_keys):
 
 def text_pdf(pages=(PROSE,), password=None):
     return content_pdf(*map(show_lines, pages), password=password)
+
+
+def with_lost_pages(count):
+    """A page that says "kept", then pages whose objects are gone."""
+
+    def edit(pdf):
+        pdf.Root.Pages.Padding = "x" * 10 * count
+
+    pdf = content_pdf(show("kept"), edit=edit)
+    # The padding gives way to the new entries, so that no object moves.
+    old = re.search(rb"/Count 1 /Kids \[ (\d+ 0 R) \] /Padding \(x+\)", pdf)
+    new = b"/Count %d /Kids [%s%s]" % (count + 1, old[1], b" 99 0 R" * count)
+    return pdf.replace(old[0], new.ljust(len(old[0])))
+
+
+def form_pdf(pages, fields=30):
+    """Each page has so many text fields, all filled in."""
+
+    def edit(pdf):
+        pdf.Root.AcroForm = Dictionary(Fields=[], DA="/F 10 Tf")
+        for number, page in enumerate(pdf.pages):
+            page.obj.Annots = [
+                pdf.make_indirect(
+                    Dictionary(
+                        Type=Name.Annot,
+                        Subtype=Name.Widget,
+                        FT=Name.Tx,
+                        T=f"f{number}-{row}",
+                        V=f"Sack {row}",
+                        Rect=[200, 700 - 20 * row, 400, 715 - 20 * row],
+                        P=page.obj,
+                    )
+                )
+                for row in range(fields)
+            ]
+            pdf.Root.AcroForm.Fields.extend(page.obj.Annots)
+
+    return content_pdf(*[show("Delivery note", y=750)] * pages, edit=edit)
 
 
 def picture_of(pdf, dpi=200):

@@ -1,5 +1,10 @@
 """Takes uploads from the queue."""
 
+from oatmill.engine.workers.pool import warm_up
+
+# The worker loads PDFium while this process loads the rest.
+warm_up()
+
 from typing import Any
 
 from aws_lambda_powertools.utilities.batch import BatchProcessor, EventType, process_partial_response

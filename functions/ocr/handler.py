@@ -1,5 +1,10 @@
 """The workflow's Map step, and the reader of the API's scanned pages."""
 
+from oatmill.engine.workers.pool import warm_up
+
+# The worker loads PDFium while this process loads the rest.
+warm_up()
+
 from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext

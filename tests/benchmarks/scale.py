@@ -7,7 +7,7 @@ from pathlib import Path
 
 import oatmill
 from tests.benchmarks.measure import OATMILL, best_of, cpu_of, row, wall_and_memory, wall_of
-from tests.pdfs import PROSE, content_pdf, show, show_lines, text_pdf
+from tests.pdfs import PROSE, content_pdf, form_pdf, show, show_lines, text_pdf, with_lost_pages
 
 LONG_EXPORTS = "oats,text,markdown,chunks,metadata"
 
@@ -22,6 +22,10 @@ def rows():
 
         yield start_up(command("one.pdf", text_pdf()))
         yield crowded_page()
+        yield growth("A form of 400 pages, CPU over one of 40", form_pdf(40), form_pdf(400))
+        yield growth(
+            "1,000 pages that cannot be loaded, CPU over 100", with_lost_pages(100), with_lost_pages(1000)
+        )
         yield two_jobs(command("2000.pdf", dense_pdf(2000)))
         short, long = (command(f"{n}.pdf", dense_pdf(n), "--export", LONG_EXPORTS) for n in (1000, 10_000))
         yield from long_document(short, long)
@@ -44,10 +48,22 @@ def crowded_page():
     return row("A page of 200,000 characters, CPU over one of 20,000", cpu["large"] / cpu["small"], "{:.1f}×")
 
 
+def growth(title, small, large):
+    """`large` is ten times the work of `small`."""
+    cpu = best_of(
+        3,
+        **{
+            name: partial(cpu_of, partial(oatmill.extract, pdf))
+            for name, pdf in {"small": small, "large": large}.items()
+        },
+    )
+    return row(title, cpu["large"] / cpu["small"], "{:.1f}×", at_most=12)
+
+
 def two_jobs(command):
     wall = best_of(6, one=partial(wall_of, *command), two=partial(wall_of, *command, "--jobs", 2))
     return row(
-        "2,000 pages, wall time of `--jobs 2` over one", wall["two"] / wall["one"], "{:.2f}", at_most=0.65
+        "2,000 pages, wall time of `--jobs 2` over one", wall["two"] / wall["one"], "{:.2f}", at_most=0.62
     )
 
 

@@ -19,7 +19,7 @@ ROUNDS = 6
 JOBS = {
     "oats": (
         "File to written record",
-        2.0,
+        1.5,
         {
             "Dorsal's reader": peers.dorsal_runs,
             "PyMuPDF": peers.pymupdf_boxes,
@@ -28,7 +28,7 @@ JOBS = {
     ),
     "markdown": (
         "File to Markdown",
-        3.5,
+        2.7,
         {"LiteParse": peers.liteparse_markdown, "pdf-inspector": peers.pdf_inspector_markdown},
     ),
 }

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -92,3 +94,15 @@ def test_dead_letter_that_names_no_upload_does_not_hold_up_the_next(world):
     event["Records"].insert(0, event["Records"][0] | {"messageId": "other", "body": "[]"})
     assert recover.handler(event, CONTEXT) == {"batchItemFailures": []}
     assert world.receipt("inbox/report.pdf").error.code == "internal"
+
+
+@pytest.mark.parametrize("name", ["extract", "ocr"])
+def test_worker_starts_before_the_handler_loads_its_libraries(name):
+    script = f"""
+import sys
+loaded = []
+sys.addaudithook(lambda event, _: event == "subprocess.Popen" and loaded.append("boto3" in sys.modules))
+import functions.{name}.handler
+print(loaded, "boto3" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "[False] True\n"

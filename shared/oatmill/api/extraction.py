@@ -64,6 +64,10 @@ def _options(given: dict[str, Any], *set_by_ocr: str) -> Options:
 
 
 def _read(request: Request, content: bytes, options: Options, main: str, more: tuple[str, ...]) -> Extraction:
+    from oatmill.engine.workers.pool import warm_up
+
+    # On the first request, the worker loads PDFium while this process loads the engine.
+    warm_up()
     from oatmill.api.reading import read
 
     try:

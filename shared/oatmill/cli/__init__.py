@@ -8,8 +8,8 @@ def main() -> None:
     if sys.argv[1:2] == ["extract"]:
         from oatmill.engine.workers.pool import warm_up
 
-        # The first worker loads PDFium while this process loads the rest.
-        warm_up()
+        # The first workers load PDFium while this process loads the rest.
+        warm_up(2 if any(word.startswith(("--jobs", "-j")) for word in sys.argv) else 1)
         # Being told to stop tidies up as Ctrl-C does.
         for number in (signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) is signal.SIG_DFL:

@@ -8,7 +8,7 @@ from pikepdf import Name
 
 from oatmill import OatmillError, extract, limits
 from oatmill.engine.workers import pool
-from tests.pdfs import PROSE, content_pdf, join_pdfs, scan_pdf, show, text_pdf
+from tests.pdfs import PROSE, content_pdf, join_pdfs, scan_pdf, show, text_pdf, with_lost_pages
 from tests.records import texts_of, words_of
 
 THREE_PAGES = text_pdf([["one"], ["two"], ["three"]])
@@ -114,3 +114,18 @@ def test_too_large_a_file_is_refused(tmp_path):
     with pytest.raises(OatmillError) as caught:
         extract(tmp_path / "big.pdf")
     assert caught.value.code == "too_large"
+
+
+def test_pages_that_cannot_be_loaded_cost_no_worker():
+    extract(THREE_PAGES)
+    workers = [worker.process.pid for worker in pool._idle]
+    result = extract(with_lost_pages(20), exports="oats")
+    assert (texts_of(result), result.warnings) == (["kept"], ["Pages 2-21: not read: damaged."])
+    assert [worker.process.pid for worker in pool._idle] == workers
+
+
+def test_internal_error_is_a_reason_and_a_warning_that_quotes_nothing(sabotage):
+    sabotage("raise KeyError('two')")
+    result = extract(THREE_PAGES)
+    assert result.pages[1].reason == "internal_error"
+    assert result.warnings[1].startswith("Page 2: its reader raised KeyError in sabotaged, line ")
