@@ -13,19 +13,19 @@ def element(text, y, kind="paragraph", size=10, line_count=1):
     return Element(kind, 0, box=box, lines=[Line(text) for _ in range(line_count)], font_size=size)
 
 
-def finished_beside_body(*pages):
+def finished_beside_body(*pages, body_size=10):
     """Return these elements as they are when finished, each page with a body of text."""
     drafts = []
     for number, page in enumerate(pages, 1):
-        drafts.append(Section(number, [*page, element(filler(80), 300, line_count=20)]))
+        drafts.append(Section(number, [*page, element(filler(80), 300, size=body_size, line_count=20)]))
         for one in drafts[-1].elements:
             one.page_number = number
     found = finish(drafts, DocumentInfo("pdf", len(pages)), Options())
     return [one for one in found if one.box[1] != 300]
 
 
-def kinds(*pages):
-    return {one.kind for one in finished_beside_body(*pages)}
+def kinds(*pages, **body):
+    return {one.kind for one in finished_beside_body(*pages, **body)}
 
 
 def levels(*headings):
@@ -69,14 +69,14 @@ def test_a_sentence_that_comes_back_is_a_footer_only_in_small_type():
 
 
 def test_very_large_type_on_most_pages_is_a_watermark():
-    def is_watermark(size, pages):
-        return kinds(*([element("DRAFT", 500, size=size)] * (at < pages) for at in range(10))) == {
-            "watermark"
-        }
+    def is_watermark(size, stamped=8, body_size=10):
+        pages = [[element("DRAFT", 500, size=size)] * (at < stamped) for at in range(10)]
+        return kinds(*pages, body_size=body_size) == {"watermark"}
 
-    assert is_watermark(32, pages=8)
-    assert not is_watermark(32, pages=6)
-    assert not is_watermark(28, pages=8)
+    assert is_watermark(32)
+    assert not is_watermark(32, stamped=6)
+    assert not is_watermark(32, body_size=12)
+    assert not is_watermark(28, body_size=8)
 
 
 def test_headings_of_nearly_one_size_are_of_one_level():
@@ -127,3 +127,25 @@ def test_one_page_with_columns_is_enough_in_a_document_of_two():
 def test_pages_with_few_words_say_nothing_of_columns():
     assert has_columns("222", words=30)
     assert not has_columns("222", words=20)
+
+
+def test_the_vocabulary_of_a_document_of_codes_is_bounded():
+    def learns_after(count):
+        spelling = Spelling()
+        spelling.learn([" ".join(map(str, range(count)))])
+        spelling.learn(["oat-cake"])
+        return spelling.rejoin("oat-", "cake") == "oat-"
+
+    assert learns_after(150_000)
+    assert not learns_after(200_000)
+
+
+def test_the_first_few_hundred_breaks_settle_whether_words_are_broken():
+    def is_settled_by(breaks):
+        spelling = Spelling()
+        spelling.learn(["a flat-", "stone"] * breaks)
+        spelling.learn(["the mill"] * 20_000)
+        return spelling.rejoin("oat-", "cake") == "oat"
+
+    assert is_settled_by(500)
+    assert not is_settled_by(400)

@@ -5,7 +5,7 @@ Lines are 10 points high and 12 apart, and begin with their block's name.
 
 from oatmill.layout.order.columns import into_flows
 from oatmill.layout.order.gutters import DrawingOrder
-from tests.layout.typeset import filler, fragments_of, has_columns, lines, row_by_row
+from tests.layout.typeset import filler, fragments_of, has_columns, line, lines, row_by_row
 
 
 def column(name, x, y=100, count=5, letters=30):
@@ -99,3 +99,18 @@ def test_a_page_has_columns_if_they_are_of_similar_width():
 def test_a_page_has_columns_if_they_hold_much_of_its_text():
     assert has_columns(pair() + column("wide", 72, 170, count=6, letters=60))
     assert not has_columns(pair() + column("wide", 72, 170, count=10, letters=60))
+
+
+def test_blocks_within_blocks_are_followed_six_deep():
+    def flow_count(depth):
+        """Each level is a column beside a title, under which the next level stands."""
+        words = []
+        for at in range(depth):
+            x, y = 72 + 150 * at, 100 + 12 * at
+            words += column("side", x, y, count=12 - at, letters=20) + line(
+                "t" * 30 * (depth - at), x + 150, y
+            )
+        return order(words).count("side")
+
+    assert flow_count(5) == 5
+    assert flow_count(9) < 9

@@ -42,3 +42,10 @@ def test_a_drawn_bullet_is_close_to_its_text():
 def test_the_points_of_a_scatter_plot_are_no_bullets():
     assert is_bulleted(other_dots=150)
     assert not is_bulleted(other_dots=250)
+
+
+def test_an_initial_finds_its_first_line_past_the_fragments_of_other_columns():
+    others = line("ab " * 12, 200, space=2)
+    assert "Oats grow" in attached(
+        line("O", size=34), line("ats grow", 92), others, line("in the north", 92, 111)
+    )
