@@ -1,3 +1,3 @@
 """The engine's version. Results made by another version count as stale."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

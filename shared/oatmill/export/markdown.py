@@ -8,11 +8,12 @@ from oatmill.export.escaping import inline, is_suspect, line_start
 from oatmill.export.grid import has_spans, html_table, to_rows
 from oatmill.export.interface import Contents, Files
 from oatmill.model import Cell, Element, Link, Section
+from oatmill.model.marks import BULLETS
 
 MAX_HEADING_LEVEL = 6
 
-# Symbol fonts keep their bullets in the private use area. A dash or a letter needs its space to count.
-_BULLET = re.compile(r"\s*(?:[•‣⁃∙·●○◦■□▪▫◆◇♦❖►▶▸➢➣➤➔\ue000-\uf8ff]\s*|[-‐‑‒–—−*+o→⇒]\s+)(?=\S)")
+# A dash or a letter needs its space to count.
+_BULLET = re.compile(rf"\s*(?:[{BULLETS}]\s*|[-‐‑‒–—−*+o→⇒]\s+)(?=\S)")
 _NUMBER = re.compile(r"\s*([0-9]{1,9}[.)])\s+(?=\S)")
 _CLOSING_HASHES = re.compile(r"(?<!\S)#+$")
 _links_of = attrgetter("links")

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from oatmill.geometry import Matrix, Rect
+from oatmill.layout.lexicon import MIN_PROSE_LINE_LETTERS
 from oatmill.layout.tables import Table
 from oatmill.layout.text.fragments import Fragment
 from oatmill.model import Area, Kind, Style
@@ -15,7 +16,7 @@ from oatmill.model import Area, Kind, Style
 MIN_BODY_SHARE = 0.25
 MIN_BODY_LETTERS = 250
 # Labels and cells are short, and say less of the body than lines of prose do.
-MIN_LINE_LETTERS, SHORT_LINE_WEIGHT = 25, 0.3
+SHORT_LINE_WEIGHT = 0.3
 # Smaller type is small print, unless it fills a good part of the page.
 MIN_BODY_PT, MIN_SMALL_BODY_LETTERS = 9.0, 1200
 # A few words in the page's largest type are its title, however little else there is.
@@ -77,7 +78,9 @@ def body_style(fragments: Sequence[Fragment]) -> Style:
     by_style: defaultdict[Style, float] = defaultdict(float)
     for fragment in fragments:
         letters = len(fragment.text)
-        by_style[fragment.style] += letters if letters >= MIN_LINE_LETTERS else SHORT_LINE_WEIGHT * letters
+        by_style[fragment.style] += (
+            letters if letters >= MIN_PROSE_LINE_LETTERS else SHORT_LINE_WEIGHT * letters
+        )
     by_size: defaultdict[float, float] = defaultdict(float)
     for style, weight in by_style.items():
         by_size[style.size] += weight

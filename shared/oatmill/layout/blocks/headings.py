@@ -6,8 +6,16 @@ from itertools import groupby
 from operator import itemgetter
 
 from oatmill.geometry import Rect, union
+from oatmill.layout.lexicon import (
+    BULLET,
+    DIVISION,
+    LEADER,
+    MIN_PARAGRAPH_LETTERS,
+    SECTION_NUMBER,
+    SOURCE,
+    WEAK_MARKER,
+)
 from oatmill.layout.passage import MIN_BODY_PT, Passage
-from oatmill.layout.text.markers import BULLET, LEADER, SECTION_NUMBER, SOURCE, WEAK_MARKER
 from oatmill.layout.text.scripts import ends_sentence
 from oatmill.model import Style
 
@@ -20,7 +28,6 @@ MIN_SIZE_RATIO = 0.85
 MIN_SPACE_EM = 0.55
 # A line that is set much like the body heads it only if it is this brief, and prose follows.
 MAX_PLAIN_WORDS, MAX_PLAIN_WIDTH, MIN_PLAIN_SIZE_RATIO = 10, 0.7, 0.95
-MIN_PROSE_LETTERS = 60
 # A wider gap parts an entry from its page number, or a label from its value.
 MAX_GAP_EM = 3.0
 # Between the lines of one heading, and between a heading and the number or kicker above it.
@@ -33,10 +40,6 @@ UNDERLINE_REACH_EM, MAX_UNDERLINES = 0.35, 100
 _top = itemgetter(1)
 _NOT_A_TITLE = re.compile(r"^[*†]|[=<>≤≥∑∫@]|https?:|www\.")
 _WORD = re.compile(r"[^\W\d_]{3}|[^\W\d_\x00-\u2e7f]")
-_DIVISION = re.compile(
-    r"(?i:chapter|part|section|unit|appendix|annex|article|kapitel|chapitre|capítulo) \w{1,6}[.:]?"
-    r"|[IVX]+\.|\d\d?\."
-)
 _MAY_HEAD = ("paragraph", "list_item")
 
 
@@ -113,7 +116,7 @@ def _unmark_series(passages: list[Passage]) -> None:
 def _numbers(passage: Passage, heading: Passage) -> bool:
     """Tell whether it is a heading's number on a line of its own, as "Chapter 2" often is."""
     reach = MAX_NUMBER_SPACE_EM * heading.size
-    return passage.space_below < reach and _DIVISION.fullmatch(passage.text) is not None
+    return passage.space_below < reach and DIVISION.fullmatch(passage.text) is not None
 
 
 def _is_heading(passage: Passage, before: Passage | None, after: Passage | None, body: Style) -> bool:
@@ -144,7 +147,7 @@ def _stands_out(passage: Passage, text: str, after: Passage | None, body: Style)
         # A word processor may leave a heading at the foot of a page.
         is_strong = ratio >= LARGER_RATIO or (lines[0].bold and not body.bold and ratio >= 1)
         return is_strong and SECTION_NUMBER.match(text) is not None
-    if _DIVISION.fullmatch(text) and " " in text and text[-1] != ".":
+    if DIVISION.fullmatch(text) and " " in text and text[-1] != ".":
         return min(passage.space_above, passage.space_below) >= MIN_SPACE_EM * body.size
     is_bold = lines[0].bold and not body.bold and all(line.bold for line in lines)
     if ratio < MIN_SIZE_RATIO:
@@ -212,7 +215,7 @@ def _may_head(passage: Passage, after: Passage, number: str) -> bool:
         return True
     if passage.kind == after.kind == "list_item" and not (number and text.startswith(number + ".")):
         return False
-    return len(text) >= MIN_PROSE_LETTERS and not text[0].islower()
+    return len(text) >= MIN_PARAGRAPH_LETTERS and not text[0].islower()
 
 
 def _heads_nothing(passage: Passage, heading: Passage) -> bool:

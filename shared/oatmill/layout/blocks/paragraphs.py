@@ -5,19 +5,11 @@ from collections import Counter
 from itertools import pairwise
 from operator import attrgetter
 
+from oatmill.layout.lexicon import BULLET, CAPTION, LEADER, NOTE_MARK, SECTION_NUMBER, SOURCE, WEAK_MARKER
 from oatmill.layout.passage import FlowItem, Passage, passage_of
 from oatmill.layout.text.fragments import Fragment
 from oatmill.layout.text.lines import lines_of
-from oatmill.layout.text.markers import (
-    BULLET,
-    CAPTION,
-    LEADER,
-    NOTE_MARK,
-    SECTION_NUMBER,
-    SOURCE,
-    WEAK_MARKER,
-    has_tab_after_marker,
-)
+from oatmill.layout.text.markers import has_tab_after_marker
 from oatmill.layout.text.scripts import UNSPACED, ends_sentence, runs_right_to_left
 from oatmill.model import Kind
 

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from oatmill.layout.passage import MIN_LINE_LETTERS, Passage
-from oatmill.layout.text.markers import NOTE_MARK, SOURCE
+from oatmill.layout.lexicon import MIN_PROSE_LINE_LETTERS, NOTE_MARK, SOURCE
+from oatmill.layout.passage import Passage
 from oatmill.layout.text.scripts import ends_sentence, runs_right_to_left
 from oatmill.model import Sheet, Style
 
@@ -123,6 +123,6 @@ def mark_continuations(passages: list[Passage]) -> None:
 
 def _is_full(passage: Passage) -> bool:
     line = passage.lines[-1]
-    return len(line.text) >= MIN_LINE_LETTERS and line.right - line.left > MIN_FULL_SHARE * (
+    return len(line.text) >= MIN_PROSE_LINE_LETTERS and line.right - line.left > MIN_FULL_SHARE * (
         passage.column[1] - passage.column[0]
     )

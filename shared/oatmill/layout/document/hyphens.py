@@ -3,6 +3,8 @@
 import re
 from functools import cached_property
 
+from oatmill.layout.lexicon import BEGINNINGS, CONJUNCTIONS, ENDINGS, PREFIXES, SECOND_PARTS, SUFFIX
+
 SOFT_HYPHEN = "\u00ad"
 HYPHENS = "-\u2010" + SOFT_HYPHEN
 # Enough for the vocabulary of any book, and a bound on memory for a document of codes.
@@ -16,19 +18,7 @@ MIN_WHOLE_WORD_LETTERS = 4
 
 _NOT_OF_WORD = re.compile(r"[^\w-]")
 _BREAK = re.compile(r"-\n([^\W\d_]+)")
-# Syllables that end words and are none.
-_SUFFIX = re.compile(
-    r"[a-z]{0,2}(?:[ts]ions?|ments?)|[b-df-hj-np-tv-z]?(?:ed|ing|ers?|ly|ity|ies|ive|al|ous|ness)"
-)
 _AFTER = re.compile(r"[^\W\d_]+(-\w)?")
-_PREFIXES = frozenset({"self", "well", "non", "quasi", "half", "cross", "anti", "long", "high", "low"})
-_SECOND_PARTS = frozenset({"based", "related", "specific", "oriented", "driven", "level", "scale", "term"})
-# Words of their own that begin or end other words more often than compounds.
-_BEGINNINGS = frozenset({"under", "over", "with", "there", "where", "some", "every", "unter", "über", "nach"})
-_ENDINGS = frozenset(
-    {"able", "less", "ship", "hood", "ward", "wards", "wise", "thing", "where", "ever", "self"}
-)
-_CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw", "et", "ou", "och"})
 
 
 def _before(text: str) -> str:
@@ -75,7 +65,7 @@ class Spelling:
         if not tail or "/" in stem.rpartition(" ")[2]:
             return line
         rest = tail[0].partition("-")[0]
-        if rest in _CONJUNCTIONS and not self._knows(head.lower() + rest):
+        if rest in CONJUNCTIONS and not self._knows(head.lower() + rest):
             return line + " "
         return line if not head[-1:].isalpha() or self._is_compound(head, rest, bool(tail[1])) else stem
 
@@ -87,19 +77,19 @@ class Spelling:
             return False
         if tail[0].isupper() != head.isupper() or len(first) == 1:
             return True
-        if _SUFFIX.fullmatch(second):
+        if SUFFIX.fullmatch(second):
             return False
         # Typesetters avoid a second hyphen in a word that has one.
         if "-" in head or not self._breaks_words:
             return True
         if goes_on:
             return self._knows(first) or len(first) <= 2
-        if second in _SECOND_PARTS or (first in _PREFIXES and len(second) >= MIN_WHOLE_WORD_LETTERS + 1):
+        if second in SECOND_PARTS or (first in PREFIXES and len(second) >= MIN_WHOLE_WORD_LETTERS + 1):
             return True
         return (
             min(len(first), len(second)) >= MIN_WHOLE_WORD_LETTERS
-            and first not in _BEGINNINGS
-            and second not in _ENDINGS
+            and first not in BEGINNINGS
+            and second not in ENDINGS
             and self._knows(first)
             and self._knows(second)
         )

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 
 from oatmill.layout.blocks.headings import MAX_HEADING_LINES, reads_like_title
-from oatmill.layout.text.markers import SECTION_NUMBER
+from oatmill.layout.lexicon import SECTION_NUMBER
 from oatmill.model import Element, OutlineEntry, Section
 
 MAX_LEVEL = 6

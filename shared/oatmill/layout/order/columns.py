@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from oatmill.layout.order.gutters import MIN_PROSE_LETTERS, DrawingOrder, gutters_along
+from oatmill.layout.lexicon import MIN_COLUMN_LINE_LETTERS
+from oatmill.layout.order.gutters import DrawingOrder, gutters_along
 from oatmill.layout.order.pull_quotes import pull_quote
 from oatmill.layout.order.whitespace import Channel, Strip, channels_in, strips_of
 from oatmill.layout.passage import FlowItem
@@ -94,7 +95,9 @@ def _bands(gutters: list[Channel], strips: list[Strip]) -> list[tuple[int, int, 
 def _are_columns(one: list[Fragment], other: list[Fragment]) -> bool:
     widths = []
     for lines in (one, other):
-        prose = sorted([line.right - line.left for line in lines if len(line.text) >= MIN_PROSE_LETTERS])
+        prose = sorted(
+            [line.right - line.left for line in lines if len(line.text) >= MIN_COLUMN_LINE_LETTERS]
+        )
         if len(prose) < max(MIN_COLUMN_LINES, len(lines) / 3):
             return False
         widths.append(prose[len(prose) * 3 // 4])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
+from oatmill.layout.lexicon import MIN_COLUMN_LINE_LETTERS
 from oatmill.layout.order.whitespace import Channel, Strip
 from oatmill.layout.passage import FlowItem, Passage
 from oatmill.layout.text.fragments import Fragment, is_level
@@ -19,8 +20,8 @@ MIN_LEAD_IN_EM = 1.2
 # Blocks of short lines need this much space between them to be told from tabbed lines.
 MIN_BLOCK_GAP_EM = 3.0
 BLOCK_LINES = range(3, 9)
-# Running text has some three words to a line even in the narrowest column, and chance aligns fewer lines.
-MIN_PROSE_LETTERS, MIN_PROSE_LINES = 18, 3
+# Chance aligns fewer lines of running text than this.
+MIN_PROSE_LINES = 3
 # A date or a caption that stands apart from the columns has no more lines than this.
 MAX_STRAY_STRIPS = 3
 # The lines of a column begin or end within this of each other.
@@ -125,7 +126,7 @@ def _separates_text(channel: Channel, sides: _Sides, across: bool, em: float) ->
         )
     if not left or not right or _are_pairs(left, right):
         return False
-    prose = [sum(len(line.text) >= MIN_PROSE_LETTERS for line in lines) for lines in (left, right)]
+    prose = [sum(len(line.text) >= MIN_COLUMN_LINE_LETTERS for line in lines) for lines in (left, right)]
     is_wide = channel.right - channel.left >= MIN_BLOCK_GAP_EM * em
     if not across:
         return is_wide or max(prose) >= MIN_PROSE_LINES or min(prose) >= 2

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from oatmill.geometry import Rect, area, holds_centre, union
+from oatmill.layout.lexicon import CAPTION, SECTION_NUMBER, SOURCE
 from oatmill.layout.passage import Passage
 from oatmill.layout.text.fragments import Fragment, joined, rows_of
-from oatmill.layout.text.markers import CAPTION, SECTION_NUMBER, SOURCE
 from oatmill.layout.text.scripts import UNSPACED
 from oatmill.model import Sheet, Style
 

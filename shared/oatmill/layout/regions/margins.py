@@ -1,20 +1,13 @@
 """Find the page number, and what may be running heads, above and below a page's text."""
 
-import re
 from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
+from oatmill.layout.lexicon import BULLET, CAPTION, PAGE_NUMBER, SECTION_NUMBER
 from oatmill.layout.passage import Passage, passage_of
 from oatmill.layout.text.fragments import Fragment, joined, rows_of
-from oatmill.layout.text.markers import BULLET, CAPTION, SECTION_NUMBER
 from oatmill.model import Kind, Sheet, Style
-
-PAGE_NUMBER = re.compile(
-    r"(?i:(?:page|seite|página|pagina|p\.)\s*)?[-–—\[(]?\s*"
-    r"(?:(?:[A-Z]{1,2}-)?\d{1,5}|(?=[ivxl])l?x{0,3}(?:i[xv]|v?i{0,3}))"
-    r"\s*[-–—\])]?(?:\s*(?:of|/|von|de|sur)\s*\d{1,4})?"
-)
 
 # Shares of the page's height within which a running head or foot lies.
 HEAD_ZONE, FOOT_ZONE = 0.1, 0.1

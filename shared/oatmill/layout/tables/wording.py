@@ -2,6 +2,15 @@
 
 import re
 
+from oatmill.layout.lexicon import (
+    CAPTION_LABEL,
+    CELL_MARKER,
+    LONE_BULLET,
+    MIN_PROSE_LINE_LETTERS,
+    OPEN_ENDS,
+    TABLE_CAPTION,
+    TABLE_NOTE,
+)
 from oatmill.layout.text.fragments import Fragment
 
 _FIGURE = r"[-–−+±<>≤≥~*$€£¥(\[ ]*[.,]?\d[\d.,  ]*(?:[eE][-+]?\d+)?[%‰KMBkmx×)\]*†‡ ]*(?:\.[. ]+)?"
@@ -9,27 +18,18 @@ _FIGURE = r"[-–−+±<>≤≥~*$€£¥(\[ ]*[.,]?\d[\d.,  ]*(?:[eE][-+]?\d+)?
 is_number = re.compile(rf"{_FIGURE}(?:[-–−±(/]{_FIGURE})?|[-–—−†‡#…]{{1,3}}|[nN][./]?[aA]\.?").fullmatch
 is_year = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?\W?").fullmatch
 has_maths = re.compile(r"[=∈∉⊂⊆⊃⊇∪∩∀∃∑∏∫√∂→↦⇒⇔≡≈∘◦⊕⊗{}]").search
-is_bullet = re.compile(r"[•◦▪▫■□●○‣⁃∙·➢➤►▶❖♦◆✓\ue000-\uf8ff]").fullmatch
-# What opens an item of a list, a footnote or a reference, or numbers a formula.
-is_marker = re.compile(
-    r"[^\w\s]{1,3}|o|[(\[]?(?:\d{1,3}(?:\.\d+)*|[A-Za-z]|[ivxIVX]{1,5})[.)\]]{1,2}|\d{1,3}(?:\.\d+)*"
-).fullmatch
-_TABLE = r"tab(?:le|leau|elle|ella|ela|la|el|\.)|cuadro|表"
-_LABEL = r" ?(?:[A-Z]{0,3}[-–.]?\d|[IVX]+\b|[A-Z][.:])"
-is_caption = re.compile(rf"(?i:{_TABLE}|exhibit|fig(?:ure|ura|\.)|chart|abbildung){_LABEL}").match
-# Not a sentence such as "Table 2 shows".
-names_table = re.compile(rf"(?i:{_TABLE}){_LABEL}(?![\d.]*,? [a-z])").match
-is_note = re.compile(r"(?i:sources?|notes?|quellen?|fuente|fonte) ?[:.]|[*†‡]+ ?[A-Za-z]").match
+is_bullet, is_marker = LONE_BULLET.fullmatch, CELL_MARKER.fullmatch
+is_caption, names_table, is_note = CAPTION_LABEL.match, TABLE_CAPTION.match, TABLE_NOTE.match
 
-# Running text is seldom set narrower than this, and a cell's line is seldom longer.
-MIN_PROSE_LETTERS, MIN_PROSE_WORDS = 25, 4
+# A line of running text seldom has fewer.
+MIN_PROSE_WORDS = 4
 
 
 def is_long(fragment: Fragment) -> bool:
     """Tell whether it could be a line of running text."""
     text = fragment.text
     return (
-        len(text) >= MIN_PROSE_LETTERS
+        len(text) >= MIN_PROSE_LINE_LETTERS
         and (len(fragment.words) >= MIN_PROSE_WORDS or not text.isascii())
         and not (text[-1].isdigit() and text[0].isdigit())
         and not text.endswith(("...", ". .", "……"))
@@ -42,5 +42,5 @@ def carries_on(above: str, below: str) -> bool:
         (below[0].islower() and not (above[0].islower() and " " not in above))
         or (below[0] == "(" and above[0] != "(" and not is_marker(below.partition(" ")[0]))
         or (above[-1] in ",-/&=+" and len(above) > 1)
-        or above.endswith((" and", " or", " of", " the", " for", " in", " to"))
+        or (" " in above and above.rpartition(" ")[2] in OPEN_ENDS)
     )

@@ -1,36 +1,12 @@
 """Attach bullets, numbers and initials to the text that they begin."""
 
-import re
 from bisect import bisect
 from itertools import islice
 
+from oatmill.layout.lexicon import LONE_MARKER
 from oatmill.layout.text.fragments import MIN_INITIAL_RATIO, Fragment, fragment_of, is_level, joined
 from oatmill.model import Sheet, Word
 
-# Symbol fonts put their bullets in the private use area.
-_BULLETS = "•◦▪▫■□●○◆◇♦❖▶►▸‣⁃∙·➢➤➔⮚✓✔☐☒❑\ue000-\uf8ff"
-_COUNT = r"(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})"
-_NUMBER = rf"(?:\(?{_COUNT}\)|{_COUNT}\.|\[\d{{1,3}}\])"
-
-BULLET = re.compile(rf"[{_BULLETS}]\s*\S")
-# These begin a list item only where a new line was meant: a sentence may wrap before any of them.
-WEAK_MARKER = re.compile(
-    rf"(?:{_NUMBER}|[-–—*o])\s+\S|\d\d?(?:\.\d\d?)+\.?\s+[A-ZÀ-Þ]"
-    r"|\d{1,3}[、．]|[（(][\d一二三四五六七八九十]{1,3}）"
-)
-SECTION_NUMBER = re.compile(r"((?:\d{1,2}|[A-Z](?=\.)|[IVX]{2,5}(?=\.))(?:\.\d{1,2})*)\.?\s+(?=[^\W\d])")
-NOTE_MARK = re.compile(r"\d{1,3}\.?\s*[^\d\s.,%)]|[*†‡§¹²³⁴-⁹]")
-CAPTION = re.compile(
-    r"(?i:fig(?:ure|ura|uur)?|tab(?:le|leau|elle|la|ela|ella|el)?|chart|graph|diagram|exhibit|plate|map|photo"
-    r"|picture|image|illustration|scheme|listing|abb(?:ildung)?|gr[aá]fico|graphique|cuadro|рис(?:унок)?|таблица"
-    r"|[图圖図表])\.?\s*(?:[A-Z]{0,2}[-.]?\d+(?:[-.–]\d+)*[a-zA-Z]?|[IVX]+)\b(?:\s*[.:|–—-](?!\d)|$|\s+[^a-z(\s])"
-    r"|(?:TABLE|FIGURE)[.:] "
-)
-SOURCE = re.compile(r"(?i:sources?|notes?|quellen?|fuente|fonte)\s?:")
-# An entry in a table of contents.
-LEADER = re.compile(r"(?:[.·…_] ?){4}\s*[\divxlc]{1,5}$")
-
-_LONE_MARKER = re.compile(rf"[{_BULLETS}*†‡o–—-]|{_NUMBER}|(?:\d{{1,3}}|[A-Z](?=\.))(?:\.\d{{1,2}})*\.?")
 MAX_MARKER_LETTERS = 9
 # A tab after a marker is half an inch at most.
 MAX_MARKER_GAP_EM = 3.5
@@ -51,7 +27,7 @@ def attach_markers(fragments: list[Fragment]) -> list[Fragment]:
             continue
         if len(marker.text) == 1 and marker.text.isupper():
             _attach_initial(result, at, marker)
-        elif _LONE_MARKER.fullmatch(marker.text) and _begins(fragments, at):
+        elif LONE_MARKER.fullmatch(marker.text) and _begins(fragments, at):
             line = result[at + 1] = joined([marker, fragments[at + 1]])
             line.gap, result[at] = 0.0, None
     return [fragment for fragment in result if fragment]

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from oatmill.layout.lexicon import MIN_PROSE_LINE_LETTERS
 from oatmill.layout.tables.detect.more_columns import with_more_columns
 from oatmill.layout.tables.detect.more_rows import with_more_rows
 from oatmill.layout.tables.region import FreeText, Region, TextLine, bounds_of
 from oatmill.layout.tables.rulings import Rulings
 from oatmill.layout.tables.validate.content import MIN_FORMULA_SHARE, MIN_ROWS
-from oatmill.layout.tables.wording import MIN_PROSE_LETTERS, has_maths, is_long, is_marker, is_number
+from oatmill.layout.tables.wording import has_maths, is_long, is_marker, is_number
 from oatmill.layout.text.fragments import Fragment
 
 
@@ -43,7 +44,7 @@ def _may_be_rows(region: Region) -> bool:
 
 def _seed(line: TextLine) -> TextLine:
     """Return the part of a line that looks like a row, without the running text that may stand beside it."""
-    short = [at for at, f in enumerate(line) if len(f.text) < MIN_PROSE_LETTERS or not is_long(f)]
+    short = [at for at, f in enumerate(line) if len(f.text) < MIN_PROSE_LINE_LETTERS or not is_long(f)]
     if len(short) < 2:
         return line[-2:] if short == [len(line) - 1] and is_number(line[-1].text) else []
     seed = line[short[0] : short[-1] + 1]

@@ -90,7 +90,10 @@ def _candidates(
             continue
         first = line[0]
         gap = first.top - edge if step > 0 else edge - first.bottom
-        if gap > limit or first.size > MAX_SIZE_RATIO * em or is_caption(first.text) or is_note(first.text):
+        if gap > limit or first.size > MAX_SIZE_RATIO * em or is_note(first.text):
+            return
+        # A row of several cells may well be labelled "Plate 3".
+        if len(line) < 3 and is_caption(first.text):
             return
         if is_ruled and max(left - first.left, line[-1].right - right) > MAX_OVERHANG_EM * em:
             return

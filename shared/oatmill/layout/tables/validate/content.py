@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from itertools import islice, pairwise
 
+from oatmill.layout.lexicon import PAGE_WORDS
 from oatmill.layout.tables.region import FreeText, Region
 from oatmill.layout.tables.structure.rows import Row
 from oatmill.layout.tables.table import TableCell
@@ -136,7 +137,7 @@ def _is_list(columns: list[Column]) -> bool:
 def _is_contents(columns: list[Column]) -> bool:
     """Titles, perhaps numbered, each with a page number no lower than the last."""
     pages = [cell.fragments[-1].text for cell in columns[-1]]
-    if pages[0].lower() in ("page", "pages", "seite", "página"):
+    if pages[0].lower() in PAGE_WORDS:
         del pages[0]
     elif not _is_page_number(pages[0]):
         return False

@@ -1,0 +1,152 @@
+"""Every word list and marker pattern that layout uses, once, by language.
+
+A page's language is not known, so each pattern takes the words of all of them.
+"""
+
+import re
+from typing import NamedTuple
+
+from oatmill.model.marks import BULLETS, CHECK_MARKS
+
+
+class Language(NamedTuple):
+    """Each field holds lower-case words, with spaces between them."""
+
+    table: str = ""  # what a caption calls a table
+    figure: str = ""  # and anything else
+    note: str = ""  # what begins a note under either
+    division: str = ""  # what a numbered part of a document is called
+    page: str = ""
+    out_of: str = ""  # as in "page 2 of 9"
+    conjunction: str = ""
+    connective: str = ""  # prepositions and articles, with which no phrase ends
+    prefix: str = ""  # first parts of compounds that keep their hyphen
+    second_part: str = ""  # and second parts
+    beginning: str = ""  # words of their own that begin other words more often than compounds
+    ending: str = ""  # and that end them
+
+
+LANGUAGES = {
+    "English": Language(
+        table="table tab",
+        figure="figure fig chart graph diagram exhibit plate map photo picture image illustration "
+        "scheme listing",
+        note="source sources note notes",
+        division="chapter part section unit appendix annex article",
+        page="page pages p.",
+        out_of="of",
+        conjunction="and or",
+        connective="of the for in to",
+        prefix="self well non quasi half cross anti long high low",
+        second_part="based related specific oriented driven level scale term",
+        beginning="under over with there where some every",
+        ending="able less ship hood ward wards wise thing where ever self",
+    ),
+    "German": Language(
+        table="tabelle",
+        figure="abbildung abb",
+        note="quelle quellen anmerkung anmerkungen",
+        division="kapitel teil abschnitt anhang artikel",
+        page="seite",
+        out_of="von",
+        conjunction="und oder bzw",
+        connective="der des die für von zur zum mit im",
+        beginning="unter über nach",
+    ),
+    "French": Language(
+        table="tableau",
+        figure="graphique",
+        division="chapitre partie annexe",
+        out_of="de sur",
+        conjunction="et ou",
+        connective="de des du la le les pour aux à en",
+    ),
+    "Spanish": Language(
+        table="tabla cuadro",
+        figure="figura gráfico grafico",
+        note="fuente nota",
+        division="capítulo parte sección anexo artículo",
+        page="página",
+        connective="del los las para por",
+    ),
+    "Italian": Language(
+        table="tabella",
+        note="fonte",
+        division="capitolo sezione allegato articolo",
+        page="pagina",
+        out_of="di",
+        connective="di della delle dei degli",
+    ),
+    "Portuguese": Language(table="tabela", division="artigo", connective="da das dos"),
+    "Dutch": Language(
+        table="tabel",
+        figure="figuur",
+        note="bron",
+        division="hoofdstuk",
+        out_of="van",
+        connective="van voor het",
+    ),
+    "Swedish": Language(conjunction="och"),
+    "Russian": Language(table="таблица", figure="рисунок рис"),
+    "Chinese and Japanese": Language(table="表", figure="图 圖 図"),
+}
+_ALL = Language(*map(" ".join, zip(*LANGUAGES.values(), strict=True)))
+
+
+def _any_of(words: str) -> str:
+    return f"(?i:{'|'.join(map(re.escape, words.split()))})"
+
+
+PAGE_WORDS = frozenset(_ALL.page.split())
+CONJUNCTIONS = frozenset(_ALL.conjunction.split())
+# A line that ends in one of these goes on in the next.
+OPEN_ENDS = CONJUNCTIONS | frozenset(_ALL.connective.split())
+PREFIXES, SECOND_PARTS = frozenset(_ALL.prefix.split()), frozenset(_ALL.second_part.split())
+BEGINNINGS, ENDINGS = frozenset(_ALL.beginning.split()), frozenset(_ALL.ending.split())
+# These English syllables end words and are none.
+SUFFIX = re.compile(
+    r"[a-z]{0,2}(?:[ts]ions?|ments?)|[b-df-hj-np-tv-z]?(?:ed|ing|ers?|ly|ity|ies|ive|al|ous|ness)"
+)
+
+# The shortest line of even a narrow column has some three words. A cell's line is seldom as long as the
+# second figure, and a section's first paragraph seldom shorter than the third.
+MIN_COLUMN_LINE_LETTERS, MIN_PROSE_LINE_LETTERS, MIN_PARAGRAPH_LETTERS = 18, 25, 60
+
+_BULLET = f"[{BULLETS}{CHECK_MARKS}]"
+_COUNT = r"(?:\d{1,3}|[a-zA-Z]|[ivx]{2,5}|[IVX]{2,5})"
+_NUMBER = rf"(?:\(?{_COUNT}\)|{_COUNT}\.|\[\d{{1,3}}\])"
+
+LONE_BULLET = re.compile(_BULLET)
+BULLET = re.compile(rf"{_BULLET}\s*\S")
+# These begin a list item only where a new line was meant: a sentence may wrap before any of them.
+WEAK_MARKER = re.compile(
+    rf"(?:{_NUMBER}|[-–—*o])\s+\S|\d\d?(?:\.\d\d?)+\.?\s+[A-ZÀ-Þ]"
+    r"|\d{1,3}[、．]|[（(][\d一二三四五六七八九十]{1,3}）"
+)
+# A marker that a tab has parted from its text.
+LONE_MARKER = re.compile(rf"{_BULLET}|[*†‡o–—-]|{_NUMBER}|(?:\d{{1,3}}|[A-Z](?=\.))(?:\.\d{{1,2}})*\.?")
+# A cell that holds only this opens an item, a footnote or a reference, or numbers a formula.
+CELL_MARKER = re.compile(
+    r"[^\w\s]{1,3}|o|[(\[]?(?:\d{1,3}(?:\.\d+)*|[A-Za-z]|[ivxIVX]{1,5})[.)\]]{1,2}|\d{1,3}(?:\.\d+)*"
+)
+SECTION_NUMBER = re.compile(r"((?:\d{1,2}|[A-Z](?=\.)|[IVX]{2,5}(?=\.))(?:\.\d{1,2})*)\.?\s+(?=[^\W\d])")
+# A heading's number on a line of its own.
+DIVISION = re.compile(rf"{_any_of(_ALL.division)} \w{{1,6}}[.:]?|[IVX]+\.|\d\d?\.")
+NOTE_MARK = re.compile(r"\d{1,3}\.?\s*[^\d\s.,%)]|[*†‡§¹²³⁴-⁹]")
+PAGE_NUMBER = re.compile(
+    rf"(?:{_any_of(_ALL.page)}\s*)?[-–—\[(]?\s*"
+    r"(?:(?:[A-Z]{1,2}-)?\d{1,5}|(?=[ivxl])l?x{0,3}(?:i[xv]|v?i{0,3}))"
+    rf"\s*[-–—\])]?(?:\s*(?:/|{_any_of(_ALL.out_of)})\s*\d{{1,4}})?"
+)
+# An entry in a table of contents.
+LEADER = re.compile(r"(?:[.·…_] ?){4}\s*[\divxlc]{1,5}$")
+
+_LABEL = r"\.?\s*(?:[A-Z]{0,3}[-–.]?\d+(?:[-.–]\d+)*[a-zA-Z]?\b|[IVX]+\b|(?<=\s)[A-Z](?=[.:]))"
+# What follows the label tells a caption from a sentence such as "Table 2 shows".
+_NO_SENTENCE = r"(?:\s*[.:|–—-](?!\d)|$|\s+[^a-z(\s])"
+# A caption, or a sentence that begins like one. Neither is a row of a table.
+CAPTION_LABEL = re.compile(_any_of(f"{_ALL.table} {_ALL.figure}") + _LABEL)
+CAPTION = re.compile(f"{CAPTION_LABEL.pattern}{_NO_SENTENCE}|(?:TABLE|FIGURE)[.:] ")
+TABLE_CAPTION = re.compile(_any_of(_ALL.table) + _LABEL + r"(?![\d.]*,? [a-z])")
+SOURCE = re.compile(rf"{_any_of(_ALL.note)}\s?:")
+TABLE_NOTE = re.compile(rf"{_any_of(_ALL.note)}\s?[:.]|[*†‡]+ ?[A-Za-z]")
