@@ -25,6 +25,9 @@ class Options(BaseModel):
     ocr_images: bool = Field(default=False, description="Also read the pictures on native pages")
     ocr_language: str = Field(default="eng", description="Tesseract codes, such as fra or eng+deu")
     password: str | None = Field(default=None, repr=False, description="Opens a locked PDF")
+    hidden_text: bool = Field(default=False, description="Keep text that a reader of the page cannot see")
+    comments: bool = Field(default=False, description="Also give a DOCX's comments and a PDF's notes")
+    verify: bool = Field(default=False, description="Check native pages' numbers and signs with OCR")
     strict: bool = Field(default=False, description="Fail on a page of zero or negative size")
     pages: str | None = Field(default=None, description="Only these pages, such as 1-5,9 or 20-")
     max_words: int | None = Field(

@@ -14,6 +14,8 @@ Kind = Literal[
     "caption",
     "footnote",
     "picture",
+    "code",
+    "comment",
     "header",
     "footer",
     "page_number",

@@ -1,6 +1,52 @@
 """The signs that readers, layout and the exports all write or recognise in text."""
 
+import re
+
 # The inside of a character class. Symbol fonts put their bullets in the private use area.
 BULLETS = "•‣⁃∙·●○◦■□▪▫◆◇♦❖►▶▸➢➣➤➔⮚❑\ue000-\uf8ff"
 # These begin a list item too, but say something, so no export replaces them.
 CHECK_MARKS = "✓✔☐☒"
+
+_SUPERSCRIPTS = dict(
+    zip(
+        "0123456789+-−–=()abcdefghijklmnoprstuvwxyzABDEGHIJKLMNOPRTUVWβγδθφχ",
+        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂᵝᵞᵟᶿᵠᵡ",
+        strict=True,
+    )
+)
+_SUBSCRIPTS = dict(
+    zip("0123456789+-−–=()aehijklmnoprstuvxβγρφχ", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓᵦᵧᵨᵩᵪ", strict=True)
+)
+_SHIFTED = "".join([*_SUPERSCRIPTS.values(), *_SUBSCRIPTS.values()])
+# These read the same at any height, and cannot be taken for part of a word or a number.
+_SIGNS = "*∗†‡§¶®©™℠°′″'’ªº$€£¥¢%" + _SHIFTED
+_LIKE_RAISED = {"TM": "™", "SM": "℠", "◦": "°", "∘": "°"}
+# After a number, in English, French, Dutch and Catalan. The others are French titles, such as Mme.
+_ORDINAL = re.compile(
+    r"(?:\d|\b[IVX]+)\^(?i:st|nd|rd|th|ers?|res?|ères?|[eè]mes?|ièmes?|nde|de|ste|es?)|\bM\^(?:me|lle)s?"
+)
+
+# A raised or lowered stretch, as `raised` and `lowered` write it.
+SCRIPT = rf"(?:[{_SHIFTED}]+|[_^]\([^()]*\))"
+
+
+def raised(text: str, after: str = "") -> str:
+    """Write a superscript so that it cannot fuse with `after`, the text before it. Ordinals stay plain."""
+    bare = text.strip()
+    if after and (found := _ORDINAL.search(f"{after[-6:]}^{bare}")) and found[0].endswith(f"^{bare}"):
+        return text
+    return text.replace(bare, _LIKE_RAISED.get(bare) or _shifted(bare, _SUPERSCRIPTS, "^"), 1)
+
+
+def lowered(text: str) -> str:
+    """Write a subscript so that it cannot fuse with its neighbours."""
+    bare = text.strip()
+    return text.replace(bare, _shifted(bare, _SUBSCRIPTS, "_"), 1)
+
+
+def _shifted(text: str, characters: dict[str, str], sign: str) -> str:
+    if not text.strip(_SIGNS + ",.;: "):
+        return text
+    if all(letter in characters or letter in _SIGNS for letter in text):
+        return "".join([characters.get(letter, letter) for letter in text])
+    return f"{sign}({text})"

@@ -4,7 +4,7 @@ from oatmill.formats.docx.context import Context
 from oatmill.formats.docx.equations import equation_text
 from oatmill.formats.docx.fields import Fields, with_anchor
 from oatmill.formats.docx.markup import ALTERNATIVES, REMOVED, VAL, M, Node, R, W, chosen, is_true
-from oatmill.formats.docx.symbols import as_shown, symbol
+from oatmill.formats.symbols import as_shown, symbol
 from oatmill.model import Link
 
 _RUN, _TEXT, _RUN_PROPERTIES = f"{W}r", f"{W}t", f"{W}rPr"
