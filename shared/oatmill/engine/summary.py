@@ -51,13 +51,14 @@ def summarize(info: DocumentInfo, pages: Sequence[PageSummary], options: Options
         document_id=info.document_id,
         is_multicolumn=is_multicolumn(pages, info.page_count),
         ocr_pages=[number for number, report in reports.items() if report.method is Method.OCR],
-        warnings=info.warnings + _page_warnings(pages, unread),
+        warnings=info.warnings + _embedded_file_warnings(info) + _page_warnings(pages, unread),
         page_reports=[
             reports.get(number)
             or PageReport(number, Method.SKIPPED, Reason.MAX_WORDS if number in wanted else Reason.PAGES)
             for number in range(1, info.page_count + 1)
         ],
         metadata=info.properties,
+        embedded_files=info.embedded_files,
     )
 
 
@@ -67,6 +68,12 @@ def _report(page: PageSummary) -> PageReport:
         if page.awaits_ocr
         else page.report
     )
+
+
+def _embedded_file_warnings(info: DocumentInfo) -> list[str]:
+    count = len(info.embedded_files)
+    files = "1 embedded file was" if count == 1 else f"{count:,} embedded files were"
+    return [f"{files} not read: see embedded_files in the metadata."] if count else []
 
 
 def _page_warnings(pages: Iterable[PageSummary], unread: Iterable[PageReport]) -> list[str]:

@@ -5,7 +5,7 @@ the engine keeps of a page, and `metadata` is what it says of the whole document
 """
 
 from oatmill.model.elements import FURNITURE, Cell, Element, Kind, Line, Link, Section, WordBox
-from oatmill.model.metadata import DocumentInfo, Metadata, OutlineEntry, Properties
+from oatmill.model.metadata import DocumentInfo, EmbeddedFile, Metadata, OutlineEntry, Properties
 from oatmill.model.page import (
     Block,
     PackedPage,
@@ -25,6 +25,7 @@ __all__ = [
     "Cell",
     "DocumentInfo",
     "Element",
+    "EmbeddedFile",
     "Kind",
     "Line",
     "Link",

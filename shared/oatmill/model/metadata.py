@@ -38,6 +38,14 @@ class OutlineEntry(Struct, array_like=True):
     page_number: int
 
 
+class EmbeddedFile(Struct):
+    """A file that the document carries, and whose text is not in the exports."""
+
+    name: str  # as the document has it, so not safe to use as a path
+    size: int | None = None  # in bytes, if the document states it
+    media_type: str | None = None
+
+
 class DocumentInfo(Struct):
     """All that assembling a document needs besides its pages."""
 
@@ -54,6 +62,7 @@ class DocumentInfo(Struct):
     warnings: list[str] = []
     incomplete: bool = False  # damage may have cost content that no page report can name
     thumbnail: bytes = b""
+    embedded_files: list[EmbeddedFile] = []
 
 
 class Metadata(Struct):
@@ -74,3 +83,4 @@ class Metadata(Struct):
     warnings: list[str]
     page_reports: list[PageReport]
     metadata: Properties
+    embedded_files: list[EmbeddedFile] = []
