@@ -5,8 +5,11 @@ from html import escape
 from itertools import groupby
 from operator import attrgetter
 
-from oatmill.export.links import safe_links
-from oatmill.model import Cell
+from oatmill.export.links import edges, safe_links
+from oatmill.model import Cell, Link
+from oatmill.model.strikes import unmarked
+
+_TAGS = {"link_end": "</a>", "strike_start": "<del>", "strike_end": "</del>"}
 
 
 def has_spans(cells: Sequence[Cell]) -> bool:
@@ -55,10 +58,16 @@ def _html_cell(cell: Cell) -> str:
     tag = "th" if cell.header else "td"
     spans = f' rowspan="{cell.row_span}"' * (cell.row_span > 1)
     spans += f' colspan="{cell.column_span}"' * (cell.column_span > 1)
-    markup, done = "", 0
-    for link in safe_links(cell.text, cell.links) if cell.links else ():
-        before, label = escape(cell.text[done : link.start], False), cell.text[link.start : link.end]
-        markup += f'{before}<a href="{escape(link.url)}">{escape(label, False)}</a>'
-        done = link.end
-    markup += escape(cell.text[done:], False)
+    markup = _html_text(*unmarked(cell)) if cell.links or cell.strikes else escape(cell.text, False)
     return f"<{tag}{spans}>{'<br>'.join(markup.strip().splitlines())}</{tag}>"
+
+
+def _html_text(text: str, links: Sequence[Link]) -> str:
+    live = list(safe_links(text, links))
+    markup, done, waiting = "", 0, iter(live)
+    for at, edge in edges(text, live, links):
+        markup += escape(text[done:at], False) + (
+            _TAGS.get(edge) or f'<a href="{escape(next(waiting).url)}">'
+        )
+        done = at
+    return markup + escape(text[done:], False)

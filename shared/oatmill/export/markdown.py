@@ -9,13 +9,16 @@ from oatmill.export.grid import has_spans, html_table, to_rows
 from oatmill.export.interface import Contents, Files
 from oatmill.model import Cell, Element, Link, Section
 from oatmill.model.marks import BULLETS
+from oatmill.model.strikes import struck_phrases, unmarked
 
 MAX_HEADING_LEVEL = 6
+MIN_FENCE = 3
 
 # A dash or a letter needs its space to count.
 _BULLET = re.compile(rf"\s*(?:[{BULLETS}]\s*|[-‐‑‒–—−*+o→⇒]\s+)(?=\S)")
 _NUMBER = re.compile(r"\s*([0-9]{1,9}[.)])\s+(?=\S)")
 _CLOSING_HASHES = re.compile(r"(?<!\S)#+$")
+_BACKTICKS = re.compile("`+")
 _links_of = attrgetter("links")
 _LINE_BREAK = re.compile(r"\r\n?|[\v\f\x1c-\x1e\x85\u2028\u2029]")
 
@@ -50,8 +53,10 @@ def each_element(elements: Iterable[Element]) -> Iterator[tuple[Element, str, st
             yield element, "\n\n", _table(element.cells)
         elif element.kind == "heading":
             yield element, "\n\n", _heading(element)
+        elif element.kind == "code":
+            yield element, "\n\n", _fenced(element.text)
         else:
-            yield element, "\n\n", _paragraph(element.text, element.links)
+            yield element, "\n\n", _paragraph(*unmarked(element))
 
 
 def pipe_row(cells: Iterable[str]) -> str:
@@ -70,7 +75,11 @@ class _OpenItems:
 
     def add(self, item: Element) -> tuple[str, str]:
         """Return the gap before an item, and its Markdown. With a label such as (a), it is a paragraph."""
-        marker, start = _marker(item.text)
+        text, links = unmarked(item)
+        marker, start = _marker(text)
+        # A struck number before its successor is part of the text.
+        if item.strikes and any(end <= start for _, end in struck_phrases(text, links)):
+            marker, start = "", 0
         sibling = ""
         while self._open and self._open[-1][0] >= item.level:
             sibling = self._open.pop()[1]
@@ -80,8 +89,8 @@ class _OpenItems:
         self._after_item = bool(marker)
         if marker:
             self._open.append((item.level, marker))
-        links = [Link(max(link.start - start, 0), max(link.end - start, 0), link.url) for link in item.links]
-        text = _paragraph(item.text[start:], links).replace("\n", "\n" + indent + " " * len(marker))
+        links = [Link(max(link.start - start, 0), max(link.end - start, 0), link.url) for link in links]
+        text = _paragraph(text[start:], links).replace("\n", "\n" + indent + " " * len(marker))
         return "\n" if tight else "\n\n", indent + marker + text
 
 
@@ -106,10 +115,15 @@ def _paragraph(text: str, links: Sequence[Link]) -> str:
 
 
 def _heading(element: Element) -> str:
-    text = " ".join(_lines(element.text, element.links))
+    text = " ".join(_lines(*unmarked(element)))
     if text.endswith("#"):
         text = _CLOSING_HASHES.sub(r"\\\g<0>", text)
     return f"{'#' * min(max(element.level, 1), MAX_HEADING_LEVEL)} {text}"
+
+
+def _fenced(code: str) -> str:
+    fence = "`" * max(MIN_FENCE, max(map(len, _BACKTICKS.findall(code)), default=0) + 1)
+    return "\n".join([fence, _LINE_BREAK.sub("\n", code).strip("\n"), fence])
 
 
 def _table(cells: Sequence[Cell]) -> str:
@@ -126,4 +140,4 @@ def _pipe_cells(row: list[Cell]) -> str:
     is_plain = plain.count("|") == len(row) - 1 and plain.isprintable() and not is_suspect(plain)
     if is_plain and not any(map(_links_of, row)):
         return f"| {plain} |"
-    return pipe_row(["<br>".join(_lines(cell.text, cell.links)) for cell in row])
+    return pipe_row(["<br>".join(_lines(*unmarked(cell))) for cell in row])

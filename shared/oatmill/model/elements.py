@@ -55,6 +55,7 @@ class Cell(Struct, gc=False, omit_defaults=True):
     column_span: int = 1
     header: bool = False
     links: list[Link] = []
+    strikes: list[tuple[int, int]] = []  # as an element's
     box: Box | None = None  # only for an export that needs words
 
 
@@ -77,6 +78,9 @@ class Element(Struct, gc=False, omit_defaults=True):
     links: list[Link] = []
     font_size: float = 0.0
     bold: bool = False
+    strikes: list[
+        tuple[int, int]
+    ] = []  # where each ~~struck phrase~~ starts and ends in `text`, marks and all
 
 
 class Section(Struct, omit_defaults=True):

@@ -1,4 +1,16 @@
-"""The signs that readers, layout and the exports all write or recognise in text."""
+"""The signs that readers, layout and the exports all write or recognise in text.
+
+**Struck text.** A reader leaves the text as it is, and adds `strikes.strike(start, end)` to the `links` of
+the draft element or cell. So a strike counts through the lines as a link does, and whatever moves a link
+moves it too. Strikes may come in any order, and may touch, overlap links and take in spaces. Finishing joins
+those that only spaces part, writes `~~` round each, and lists them in `strikes`, which is what tells them
+from a document's own tildes. The record's blocks are made before that, and stay unmarked.
+
+**Check boxes** are the words `TICKED` and `UNTICKED`. Layout puts each before its label.
+
+**Code** is an element of kind `code` with a `Line` for each line, indent included, and an empty one for each
+blank line. Finishing keeps its spaces and tabs, and joins its lines with newlines.
+"""
 
 import re
 
@@ -6,6 +18,7 @@ import re
 BULLETS = "•‣⁃∙·●○◦■□▪▫◆◇♦❖►▶▸➢➣➤➔⮚❑\ue000-\uf8ff"
 # These begin a list item too, but say something, so no export replaces them.
 CHECK_MARKS = "✓✔☐☒"
+TICKED, UNTICKED = "☒", "☐"
 
 _SUPERSCRIPTS = dict(
     zip(

@@ -16,6 +16,8 @@ from oatmill.export.chunks.tokens import (
 MAX_WORD_CHARS = 64
 
 _SENTENCE_END = re.compile(r"[.!?…][\"'”’)\]]*(?=\s+[^\sa-z])|[。！？]|\S(?=\n)")
+_LINE_END = re.compile(r"\S(?=\n)")
+_LINE_START = re.compile(r"\n[ \t]*(?=\S)")
 _WORD_END = re.compile(r"\S(?=\s)|[，。、；：！？]")
 _WORD_START = re.compile(r"(?<=[\s，。、；：！？])\S")
 _LONG_RUN = re.compile(rf"[^\s，。、；：！？]{{{MAX_WORD_CHARS}}}")
@@ -31,14 +33,20 @@ def head_that_fits(draft: Draft, span: Span, limit: int, at_sentence: bool) -> S
     reach = min(span.end, start + MAX_CHARS_PER_TOKEN * room)
 
     def overflows(end: int) -> bool:
-        return draft.tokens_with(Span(span.segment, start, start + len(text[start:end].rstrip()))) > limit
+        head = Span(span.segment, start, start + len(text[start:end].rstrip()))
+        return draft.tokens_with(head) > limit or head.is_only_mark
 
     reach = min(reach, start + _chars_in(text[start:reach], room))
     window = min(reach + 1, span.end)
     ends = [found.end() for found in _WORD_END.finditer(text, start, window)]
     if reach == span.end:
         ends.append(reach)
-    if at_sentence and (reach < span.end or overflows(reach)):
+    if span.segment.role == "code":
+        if reach < span.end or overflows(reach):
+            line_ends = [found.end() for found in _LINE_END.finditer(text, start, window)]
+            # A line is cut only if it is too long for a chunk of its own.
+            ends = line_ends if draft.spans else ends + line_ends
+    elif at_sentence and (reach < span.end or overflows(reach)):
         # Not so early that the chunk is left half empty.
         middle = (start + reach) // 2
         ends += [found.end() for found in _SENTENCE_END.finditer(text, middle, window)]
@@ -54,22 +62,27 @@ def head_that_fits(draft: Draft, span: Span, limit: int, at_sentence: bool) -> S
 
 def rest_after(head: Span, span: Span) -> Span | None:
     found = _VISIBLE.search(span.segment.text, head.end, span.end)
-    return Span(span.segment, found.start(), span.end) if found else None
+    rest = Span(span.segment, found.start(), span.end) if found else None
+    return None if rest and rest.is_only_mark else rest
 
 
 def tail_within(span: Span, tokens: int) -> Span | None:
-    """Return the most whole words from the end of a span that make no more than `tokens`."""
+    """Return the most whole words, or lines of code, from the end of a span that fit in `tokens`."""
     text, end = span.segment.text, span.end
     reach = max(span.start, end - MAX_CHARS_PER_TOKEN * tokens)
     starts = [span.start] * (reach == span.start)
-    starts += [found.start() for found in _WORD_START.finditer(text, reach + 1, end)]
-    if _is_in_long_run(text, end):
+    is_code = span.segment.role == "code"
+    if is_code:
+        starts += [found.end() for found in _LINE_START.finditer(text, reach, end)]
+    else:
+        starts += [found.start() for found in _WORD_START.finditer(text, reach + 1, end)]
+    if not is_code and _is_in_long_run(text, end):
         starts += [
             found.start() for found in _VISIBLE.finditer(text, starts[-1] + 1 if starts else reach, end)
         ]
     likely = bisect_left(starts, True, key=lambda start: estimate_tokens(text[start:end]) <= tokens)
-    fitting = (start for start in starts[likely:] if count_tokens(text[start:end]) <= tokens)
-    return next((Span(span.segment, start, end, repeated=True) for start in fitting), None)
+    tails = (Span(span.segment, start, end, repeated=True) for start in starts[likely:])
+    return next((tail for tail in tails if 0 < count_tokens(tail.text) <= tokens), None)
 
 
 def _is_in_long_run(text: str, at: int) -> bool:

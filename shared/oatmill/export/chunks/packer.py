@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from oatmill.export.chunks.cuts import head_that_fits, rest_after, tail_within
 from oatmill.export.chunks.draft import Draft, Span
 from oatmill.export.chunks.segments import Segment
@@ -91,6 +93,9 @@ class Packer:
                 yield self._cut(span)
             elif self._draft.spans:
                 yield from self.close()
+            elif span.segment.strikes or span.segment.role == "code":
+                # The smallest chunks have no room for a character with its marks or its indent.
+                span = replace(span, segment=replace(span.segment, role="prose", strikes=()))
             else:
                 raise AssertionError("max_tokens has room for any one character")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from oatmill.layout.document.hyphens import HYPHENS, Spelling
 from oatmill.model import Element, Link, Section
+from oatmill.model.strikes import is_strike, strike
 
 _RUNNING_TEXT = ("paragraph", "list_item")
 
@@ -38,7 +39,13 @@ def _move_word(source: Element, target: Element, spelling: Spelling) -> None:
     if word[0].islower() and rest:
         last = target.lines[-1]
         last.text, source.lines[0].text = spelling.rejoin(last.text, word) + word, rest
-        moved = len(word) + 1
+        moved, end = len(word) + 1, sum([len(line.text) + 1 for line in target.lines]) - 1
+        start = end - len(word)
+        target.links = [Link(k.start, min(k.end, start), k.url) for k in target.links] + [
+            strike(start + k.start, min(start + k.end, end))
+            for k in source.links
+            if is_strike(k) and k.start < len(word)
+        ]
         source.links = [
             Link(max(k.start - moved, 0), k.end - moved, k.url) for k in source.links if k.end > moved
         ]

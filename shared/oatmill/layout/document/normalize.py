@@ -1,13 +1,15 @@
-"""Join printed lines into running text, and keep the links in their places."""
+"""Join printed lines into running text, and keep the links and strikes in their places."""
 
 import re
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Callable
 from itertools import accumulate
 
 from oatmill.layout.document.hyphens import HYPHENS, SOFT_HYPHEN, Spelling
 from oatmill.layout.text.scripts import needs_no_space
 from oatmill.model import Cell, Element, Link
+from oatmill.model.strikes import is_strike, write_strikes
 
 # Ligatures, the presentation forms of Hebrew and Arabic, and radicals that stand for ideographs.
 _PRESENTATION = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
@@ -35,6 +37,13 @@ def normalized(text: str) -> str:
     return unicodedata.normalize("NFC", _SPACES.sub(" ", _INVISIBLE.sub("", text)))
 
 
+def _normalized_code(text: str) -> str:
+    """Make a listing's letters plain, and keep the width of its spaces."""
+    if text.isascii():
+        return text
+    return re.sub(r"\S+", lambda word: normalized(word[0]), text.replace("\u00a0", " "))
+
+
 def _goes_on_after_dot(text: str, following: str) -> bool:
     """Tell whether an address is broken at one of its dots, and does not just end a sentence."""
     return bool(_REST_OF_ADDRESS.match(following) and _ADDRESS.search(text.rpartition(" ")[2]))
@@ -50,23 +59,27 @@ class LineJoiner:
         lines = owner.lines
         if not lines:
             return
+        if isinstance(owner, Element) and owner.kind == "code":
+            self._join_code(owner)
+            return
         if len(lines) == 1 and not owner.links and (text := lines[0].text).isascii():
             # Most cells of most tables.
             owner.text = lines[0].text = normalized(text).strip() if self._normalize else text
             return
-        printed = [line.text for line in lines]
-        texts = [normalized(text).strip() for text in printed] if self._normalize else list(printed)
+        texts = [normalized(line.text).strip() if self._normalize else line.text for line in lines]
         if self._spelling and isinstance(owner, Element) and owner.kind == "list_item":
             texts[0] = _SYMBOL_BULLET.sub("•", texts[0])
         for at in range(len(texts) - 1):
             texts[at] = self._ended(texts[at], texts[at + 1])
         if self._normalize and texts[-1].endswith(SOFT_HYPHEN):
             texts[-1] = texts[-1][:-1] + ("-" if self._spelling else "")
-        for line, text in zip(lines, texts, strict=True):
-            line.text = text
-        owner.text = "".join(texts)
-        if owner.links:
-            owner.links = self._moved(owner.links, printed, texts)
+        _fill_in(owner, texts, (lambda text: normalized(text).lstrip()) if self._normalize else str)
+
+    def _join_code(self, listing: Element) -> None:
+        tidy: Callable[[str], str] = _normalized_code if self._normalize else str
+        texts = [tidy(line.text).rstrip() + "\n" for line in listing.lines]
+        texts[-1] = texts[-1][:-1]
+        _fill_in(listing, texts, tidy)
 
     def _ended(self, text: str, following: str) -> str:
         if self._spelling is None:
@@ -88,15 +101,25 @@ class LineJoiner:
             return text
         return text if last > "\u2e7f" and needs_no_space(text, following) else text + " "
 
-    def _moved(self, links: list[Link], printed: list[str], texts: list[str]) -> list[Link]:
-        old = [0, *accumulate(len(text) + 1 for text in printed)]
-        new = [0, *accumulate(map(len, texts))]
 
-        def place(offset: int) -> int:
-            at = min(bisect_right(old, offset) - 1, len(texts) - 1)
-            before = printed[at][: offset - old[at]]
-            length = len(normalized(before).lstrip() if self._normalize else before)
-            return new[at] + min(length, len(texts[at]))
+def _fill_in(owner: Element | Cell, texts: list[str], tidy: Callable[[str], str]) -> None:
+    """Give the lines their finished texts. `tidy` does to the start of a line what was done to all of it."""
+    if owner.links:
+        owner.links = _moved(owner.links, [line.text for line in owner.lines], texts, tidy)
+    for line, text in zip(owner.lines, texts, strict=True):
+        line.text = text
+    owner.text = "".join(texts)
+    if owner.links and any(map(is_strike, owner.links)):
+        write_strikes(owner)
 
-        moved = [Link(place(link.start), place(link.end), link.url) for link in links]
-        return [link for link in moved if link.start < link.end]
+
+def _moved(links: list[Link], printed: list[str], texts: list[str], tidy: Callable[[str], str]) -> list[Link]:
+    old = [0, *accumulate(len(text) + 1 for text in printed)]
+    new = [0, *accumulate(map(len, texts))]
+
+    def place(offset: int) -> int:
+        at = min(bisect_right(old, offset) - 1, len(texts) - 1)
+        return new[at] + min(len(tidy(printed[at][: offset - old[at]])), len(texts[at]))
+
+    moved = [Link(place(link.start), place(link.end), link.url) for link in links]
+    return [link for link in moved if link.start < link.end]
