@@ -80,3 +80,21 @@ def test_four_like_headings_in_a_row_are_a_list_of_names():
 
     assert count(["Oats", "Rye", "Barley"]) == 3
     assert count(["Oats", "Rye", "Barley", "Wheat"]) == 0
+
+
+def test_one_step_up_in_size_makes_a_heading():
+    assert heads("The oat harvest", size=11)
+    assert not heads("The oat harvest", size=10.5)
+
+
+def test_much_larger_type_makes_a_heading_even_in_lower_case():
+    assert heads("the oat harvest", size=13.5)
+    assert not heads("the oat harvest", size=12.5)
+
+
+def test_a_chapter_number_joins_only_a_title_close_under_it():
+    def count(space):
+        return kinds_of(line("Chapter 2", y=TOP) + line("Oats", y=TOP + 10 + space, size=14)).count("heading")
+
+    assert count(35) == 1
+    assert count(50) == 2

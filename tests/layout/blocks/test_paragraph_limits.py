@@ -81,3 +81,8 @@ def test_a_small_number_begins_a_note():
 
     assert count_with(8) == 2
     assert count_with(9) == 1
+
+
+def test_lines_further_apart_than_double_spacing_are_paragraphs():
+    assert count(lines([FULL] * 3, leading=2.5)) == 1
+    assert count(lines([FULL] * 3, leading=2.8)) == 3

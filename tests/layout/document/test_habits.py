@@ -149,3 +149,13 @@ def test_the_first_few_hundred_breaks_settle_whether_words_are_broken():
 
     assert is_settled_by(500)
     assert not is_settled_by(400)
+
+
+def test_display_type_is_a_heading_though_its_page_took_it_for_text():
+    assert kinds([element("Oats", 200, size=18)]) == {"heading"}
+    assert kinds([element("Oats", 200, size=16)]) == {"paragraph"}
+
+
+def test_a_watermark_is_on_three_pages_at_least():
+    assert kinds(*([element("DRAFT", 500, size=32)] for _ in range(3))) == {"watermark"}
+    assert kinds(*([element("DRAFT", 500, size=32)] for _ in range(2))) == {"heading"}

@@ -89,3 +89,8 @@ def test_words_beside_a_drawing_are_labels_only_in_smaller_type():
 def test_a_drawing_takes_three_rings_of_labels():
     labels = lines(["2024", "Year", "Oats", "Further"], 110, 305, size=8, leading=2)
     assert figures(labels, shapes=bars()) == ["2024 Year Oats"]
+
+
+def test_large_type_on_a_picture_is_a_title():
+    assert is_label("Oats", size=12)
+    assert not is_label("Oats", size=13)

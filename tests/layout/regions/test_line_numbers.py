@@ -38,3 +38,8 @@ def test_numbers_beside_short_cells_count_rows_and_not_lines():
 def test_line_numbers_have_hardly_anything_outside_them():
     assert counts_lines(outside=1)
     assert not counts_lines(outside=3)
+
+
+def test_numbers_far_apart_count_paragraphs():
+    assert counts_lines(leading=3.4)
+    assert not counts_lines(leading=3.8)

@@ -202,3 +202,17 @@ def test_labels_outside_the_rulings_must_stand_beside_nearly_every_row():
 def test_long_lines_are_paragraphs_if_half_of_them_start_in_mid_sentence():
     assert runs_on(text_lines(lines([filler(30)] * 6 + [filler(30, "Oats")] * 4)))
     assert not runs_on(text_lines(lines([filler(30)] * 4 + [filler(30, "Oats")] * 6)))
+
+
+def test_a_line_in_much_larger_type_is_no_row():
+    def is_taken(size):
+        return "Rye" in grown(ROWS + line("Rye", 72, 142, size) + line("48", 272, 142, size))
+
+    assert is_taken(12)
+    assert not is_taken(14)
+
+
+def test_a_frame_of_one_column_needs_several_rulings():
+    words = lines(["Oats"] * 4, leading=1.4)
+    assert line_counts(ruled_regions, words, boxed([70, 300], [98, 112, 126, 140, 154])) == [4]
+    assert line_counts(ruled_regions, words, boxed([70, 300], [98, 112, 126, 154])) == []

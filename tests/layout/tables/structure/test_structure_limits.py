@@ -162,3 +162,8 @@ def test_a_group_header_may_be_further_off_centre_over_wide_columns():
 def test_a_group_header_without_a_rival_may_be_further_off_centre_still():
     assert spans_its_group(pitch=50, off_centre=14, is_alone=True)
     assert not spans_its_group(pitch=50, off_centre=28, is_alone=True)
+
+
+def test_a_bullet_belongs_to_the_text_close_behind_it():
+    assert texts(bands(line("• Oats", space=2))[0].lines[0]) == ["• Oats"]
+    assert texts(bands(line("• Oats", space=3))[0].lines[0]) == ["•", "Oats"]

@@ -155,3 +155,17 @@ def test_paragraphs_in_a_frame_are_rows_only_if_rulings_run_most_of_the_way_acro
 
     assert is_table(440)
     assert not is_table(370)
+
+
+def test_a_shape_around_the_whole_region_is_its_frame():
+    assert not is_drawn_chart(placed([ROW] * 3), curves=[(70, 98, 310, 178)])
+    assert is_drawn_chart(placed([ROW] * 3), curves=[(70, 98, 270, 178)])
+
+
+def test_a_grid_without_a_word_is_a_table_only_if_it_is_nearly_full():
+    def is_table(blanks):
+        figures = [["" if row < blanks else "12", "34", "56"] for row in range(4)]
+        return bool(tables_in(placed(figures), boxed([70, 160, 260, 300], range(98, 155, 14))))
+
+    assert is_table(blanks=1)
+    assert not is_table(blanks=2)
