@@ -110,7 +110,10 @@ def test_thumbnail_is_the_first_page_as_displayed():
 @pytest.mark.skipif(not shutil.which("pdfinfo"), reason="pdfinfo, from poppler-utils, is not installed")
 def test_public_files_agree_with_pdfinfo(shared_data):
     compared, differences = 0, []
-    for path in sorted(shared_data.rglob("*.pdf")):
+    # One folder is held out, and pdfinfo is misled by the files of the other.
+    for path in sorted(
+        p for p in shared_data.rglob("*.pdf") if p.parent.name not in ("reserved", "misreads")
+    ):
         password = "harbour-31" if path.name.startswith("user_password") else "openpassword"
         theirs = pdfinfo(path, password) or pdfinfo(path, "")
         try:
@@ -165,3 +168,14 @@ def moment(text):
     """pdfinfo takes a time without a zone for UTC."""
     date = datetime.fromisoformat(re.sub("Z.*", "Z", text))
     return date if date.tzinfo else datetime.fromisoformat(f"{text}Z")
+
+
+@pytest.mark.parametrize("revision", [3, 4, 6])
+def test_accented_password_also_opens_the_properties(revision):
+    output = io.BytesIO()
+    with pikepdf.open(io.BytesIO(content_pdf(show_lines(PROSE)))) as pdf:
+        pdf.Root.MarkInfo = pikepdf.Dictionary(Marked=True)
+        lock = pikepdf.Encryption("owner", "Grüße", R=revision, aes=revision > 3, metadata=revision > 3)
+        pdf.save(output, encryption=lock)
+    metadata = extract(output.getvalue(), password="Grüße").metadata
+    assert (metadata.info_success, metadata.metadata.tagged, metadata.warnings) == (True, True, [])

@@ -11,8 +11,6 @@ from typing import TYPE_CHECKING, Any
 from oatmill.errors import Corrupt, PasswordRequired, UnsupportedType
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.pdfium import raw
-from oatmill.formats.pdf.prescan import prescan
-from oatmill.model import SourceFile
 
 if TYPE_CHECKING:
     from oatmill.formats.pdf.structure import Structure
@@ -52,15 +50,6 @@ class PdfFile:
     @property
     def is_encrypted(self) -> bool:
         return bool(raw.FPDF_GetSecurityHandlerRevision(self.pointer) >= 0)
-
-    def as_source(self, was_repaired: bool, for_words: bool) -> SourceFile:
-        """Return how to open this file again, and what to mind when reading its pages."""
-        findings = prescan(self.path, self.is_encrypted, for_words)
-        units = self.structure.user_units() if findings.may_set_user_unit else {}
-        damaged = was_repaired or findings.has_broken_stream
-        return SourceFile(
-            "pdf", str(self.path), self.password, units, damaged, findings.may_have_tracked_spaces
-        )
 
     @contextmanager
     def page(self, number: int, user_unit: float = 1.0) -> Iterator[PdfPage]:

@@ -1,22 +1,32 @@
 """Whether all that a page draws is still in the file."""
 
 import re
+from difflib import get_close_matches
 
 import pikepdf
 
-from oatmill.formats.pdf.prescan import inflates
+from oatmill.formats.pdf.filters import ASCII_FILTERS, FLATE, inflates
+from oatmill.formats.pdf.syntax import is_sound_content
 
 MAX_TREE_DEPTH = 64
 _LENGTH_SLACK_BYTES = 8
 # A font or a picture that a content stream names.
 _USE = re.compile(rb"(/[^\s/\[\]()<>]+)\s+(?:[-\d.]+\s+)?(Do|Tf)\b")
 _RESOURCE_KINDS = {b"Do": "/XObject", b"Tf": "/Font"}
+_DRAWN_KINDS = ("/Form", "/Image", "/PS")
+_UNCHECKED_FILTERS = (b"/LZWDecode", b"/LZW", b"/RunLengthDecode", b"/RL")
+_ALL_BUT_LOSSY = pikepdf.StreamDecodeLevel.specialized
+# A key this like /Contents differs from it in a letter or two.
+_MIN_KEY_LIKENESS = 0.75
 
 
 def has_lost_content(page: pikepdf.Object) -> bool:
     contents = page.get("/Contents")
     if contents is None:
-        return _is_gone(page, "/Contents")
+        # qpdf makes up a key for a value that has none.
+        keys = list(page.as_dict().keys())
+        is_misspelt = bool(get_close_matches("/Contents", keys, cutoff=_MIN_KEY_LIKENESS))
+        return is_misspelt or any(key.startswith("/QPDFFake") for key in keys)
     streams = list(contents) if isinstance(contents, pikepdf.Array) else [contents]
     return not _draws_whole(streams, inherited(page, "/Resources"), set())
 
@@ -25,14 +35,19 @@ def _draws_whole(
     streams: list[pikepdf.Object], resources: pikepdf.Object | None, seen: set[tuple[int, int]]
 ) -> bool:
     """Tell whether content streams are whole, and so are the fonts, pictures and forms that they name."""
-    if not all(map(_is_whole, streams)):
+    if not all(isinstance(stream, pikepdf.Stream) and _is_whole(stream) for stream in streams):
         return False
-    content = b"\n".join(stream.read_bytes() for stream in streams)
+    content = b"\n".join(stream.read_bytes(_ALL_BUT_LOSSY) for stream in streams)
+    has_checksums = all(set(FLATE).intersection(_filters(stream)) for stream in streams)
+    if not has_checksums and not is_sound_content(content):
+        return False
     for name, operator in set(_USE.findall(content)):
         item = _resource(resources, _RESOURCE_KINDS[operator], name)
         if item is None or not _is_whole(item):
             return False
         if operator == b"Tf" and not _has_whole_map(item):
+            return False
+        if operator == b"Do" and str(item.get("/Subtype")) not in _DRAWN_KINDS:
             return False
         if item.get("/Subtype") == pikepdf.Name.Form and item.objgen not in seen:
             seen.add(item.objgen)
@@ -67,12 +82,30 @@ def _resource(resources: pikepdf.Object | None, kind: str, name: bytes) -> pikep
 
 
 def _is_whole(item: pikepdf.Object | None) -> bool:
+    """Tell whether a stream or dictionary is whole. A filter that cannot be undone raises."""
     if not isinstance(item, pikepdf.Stream):
         return isinstance(item, pikepdf.Dictionary) and "/Length" not in item
-    data, filters = item.read_raw_bytes(), item.get("/Filter")
-    first = filters[0] if isinstance(filters, pikepdf.Array) and len(filters) else filters
-    stated = item.get("/Length")
-    if first == pikepdf.Name.FlateDecode and data.strip():
-        return inflates(data)
+    data = stored = item.read_raw_bytes()
+    filters = _filters(item)
+    for name in filters if set(FLATE).intersection(filters) or item.get("/Subtype") != "/Image" else ():
+        if not data.strip():
+            break
+        if name in FLATE:
+            return inflates(data)
+        if name in ASCII_FILTERS:
+            data = ASCII_FILTERS[name](data)
+        elif name in _UNCHECKED_FILTERS:
+            with pikepdf.new() as scratch:
+                data = scratch.make_stream(data, Filter=pikepdf.Name(name.decode())).read_bytes(
+                    _ALL_BUT_LOSSY
+                )
+        else:
+            break
     # qpdf finds the real end of a stream that was cut off. A few bytes less are only a careless producer.
-    return stated is None or len(data) >= int(stated) - _LENGTH_SLACK_BYTES
+    stated = item.get("/Length")
+    return stated is None or len(stored) >= int(stated) - _LENGTH_SLACK_BYTES
+
+
+def _filters(stream: pikepdf.Object) -> list[bytes]:
+    filters = stream.get("/Filter", pikepdf.Array())
+    return [name.unparse() for name in (filters if isinstance(filters, pikepdf.Array) else [filters])]

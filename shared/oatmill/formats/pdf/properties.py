@@ -73,9 +73,9 @@ def _add_flags(info: DocumentInfo, pdf: pikepdf.Pdf) -> None:
         properties.tagged, properties.user_properties, properties.suspects = (
             str(marks.get(key)) == "True" for key in ("/Marked", "/UserProperties", "/Suspects")
         )
-    # The catalog may raise the header's version.
+    # The catalog may raise the header's version, but not lower it.
     if re.fullmatch(r"/\d\.\d", version := str(root.get("/Version", ""))):
-        properties.pdf_version = max(version[1:], properties.pdf_version or "")
+        properties.pdf_version = max(version[1:], pdf.pdf_version)
     scripts = _entry(_entry(root, "/Names"), "/JavaScript")
     properties.javascript = any(_entry(scripts, key) for key in ("/Names", "/Kids")) or any(
         map(_runs_script, _actions(pdf))

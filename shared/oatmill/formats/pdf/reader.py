@@ -1,19 +1,18 @@
 """A PDF as the engine opens and reads it."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Self
 
 from msgspec.structs import replace
 
-from oatmill.errors import Corrupt, TooManyPages
 from oatmill.formats.interface import THUMBNAIL_PIXELS, Detail, Reader
 from oatmill.formats.pdf.content import read_content
 from oatmill.formats.pdf.file import PdfFile
+from oatmill.formats.pdf.opening import open_checked
 from oatmill.formats.pdf.outline import read_outline
 from oatmill.formats.pdf.pdfium import pdfium_version
-from oatmill.limits import MAX_PAGES, MAX_PICTURED_PAGES
+from oatmill.limits import MAX_PICTURED_PAGES
 from oatmill.model import DocumentInfo, PageContent, PageTask, ReadSettings, SourceFile
 
 
@@ -26,13 +25,8 @@ class PdfReader(Reader):
         cls, path: Path, passwords: Sequence[str], spare: Path, settings: ReadSettings
     ) -> tuple[Self, DocumentInfo]:
         info = DocumentInfo("pdf", 0, pdfium=pdfium_version())
-        with ExitStack() as closer:
-            file = closer.enter_context(closing(_open_or_repair(path, passwords, spare, info)))
-            info.page_count = file.page_count
-            if file.page_count > MAX_PAGES:
-                raise TooManyPages(f"The PDF has {file.page_count:,} pages; the limit is {MAX_PAGES:,}.")
-            source = file.as_source(bool(info.warnings), settings.keeps_words)
-            closer.pop_all()
+        file, source = open_checked(path, passwords, spare, info, settings.keeps_words)
+        info.page_count = file.page_count
         return cls(file, source), info
 
     @classmethod
@@ -64,22 +58,3 @@ class PdfReader(Reader):
         from oatmill.formats.pdf.subset import write_subset
 
         write_subset(self._file, numbers, target)
-
-
-def _open_or_repair(path: Path, passwords: Sequence[str], spare: Path, info: DocumentInfo) -> PdfFile:
-    try:
-        file = PdfFile(path, passwords)
-        if file.page_count > 0:
-            if file.was_rebuilt:
-                info.warnings.append("The file was repaired: its cross-reference table is damaged.")
-            return file
-        file.close()
-    except Corrupt:
-        pass
-    from oatmill.formats.pdf.repair import repair
-
-    file, warning, info.incomplete = repair(path, spare, passwords)
-    info.warnings.append(warning)
-    if info.incomplete:
-        info.warnings.append("Pages may have been lost to the damage, so page numbers may be off.")
-    return file

@@ -1,4 +1,4 @@
-"""Mending a file that PDFium refuses, into a copy that it opens."""
+"""Mending a file that PDFium refuses or misreads, into a copy that it opens."""
 
 import re
 import shutil
@@ -30,6 +30,43 @@ def repair(path: Path, copy: Path, passwords: Sequence[str]) -> tuple[PdfFile, s
             return file, warning, lost_pages
         file.close()
     raise Corrupt("The PDF is damaged beyond repair, or was cut off.")
+
+
+def without_cross_references(file: PdfFile, copy: Path) -> PdfFile | None:
+    """Return a copy in which PDFium finds the objects for itself, and so takes the newest of each."""
+    copy.parent.mkdir(mode=0o700, exist_ok=True)
+    shutil.copyfile(file.path, copy)
+    with copy.open("ab") as target:
+        target.write(b"\nendstream\nendobj\nstartxref\n0\n%%EOF\n")
+    return open_copy(copy, file.password)
+
+
+def with_pages_counted(file: PdfFile, copy: Path) -> PdfFile | None:
+    """Return a copy whose page tree states its real number of pages. Damaged streams stay as they are."""
+    import pikepdf
+
+    from oatmill.formats.pdf.structure import DAMAGE
+
+    copy.parent.mkdir(mode=0o700, exist_ok=True)
+    try:
+        file.structure.pdf.Root.Pages.Count = len(file.structure.pages)
+        file.structure.pdf.save(
+            copy,
+            compress_streams=False,
+            stream_decode_level=None if file.is_encrypted else pikepdf.StreamDecodeLevel.none,
+            fix_metadata_version=False,
+            encryption=file.is_encrypted,
+        )
+    except DAMAGE:
+        return None
+    return open_copy(copy, file.password)
+
+
+def open_copy(copy: Path, password: str) -> PdfFile | None:
+    try:
+        return PdfFile(copy, [password])
+    except (Corrupt, PasswordRequired):
+        return None
 
 
 def _attempts(path: Path, copy: Path, passwords: Sequence[str]) -> Iterator[tuple[str, bool]]:

@@ -71,7 +71,12 @@ class Structure:
 
 
 def open_pdf(path: Path, password: str) -> pikepdf.Pdf:
-    return pikepdf.open(path, password=password, inherit_page_attributes=False)
+    """Encryption before AES-256 takes the password in Latin-1, which PDFium tries by itself."""
+    if not password.isascii():
+        with suppress(UnicodeError, pikepdf.PasswordError):
+            return pikepdf.open(path, password=password.encode("latin-1"), inherit_page_attributes=False)
+    secret = password.encode("utf-8", "surrogateescape")
+    return pikepdf.open(path, password=secret, inherit_page_attributes=False)
 
 
 def _fonts(resources: pikepdf.Object | None, depth: int) -> Iterator[pikepdf.Object]:
