@@ -13,6 +13,10 @@ NAMESPACES = {
     "wp": "http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing",
     "dgm": "http://schemas.openxmlformats.org/drawingml/2006/diagram",
     "mc": "http://schemas.openxmlformats.org/markup-compatibility/2006",
+    "c": "http://schemas.openxmlformats.org/drawingml/2006/chart",
+    "cx": "http://schemas.microsoft.com/office/drawing/2014/chartex",
+    "w14": "http://schemas.microsoft.com/office/word/2010/wordml",
+    "wps": "http://schemas.microsoft.com/office/word/2010/wordprocessingShape",
     "v": "urn:schemas-microsoft-com:vml",
 }
 ROOTS = {"header": "hdr", "footer": "ftr"}
@@ -43,19 +47,21 @@ def table(*rows):
     return f"<w:tbl>{''.join(rows)}</w:tbl>"
 
 
-def style(id, name, based_on=None, properties=""):
+def style(id, name, based_on=None, properties="", look=""):
     parent = f'<w:basedOn w:val="{based_on}"/>' if based_on else ""
-    return f'<w:style w:styleId="{id}"><w:name w:val="{name}"/>{parent}<w:pPr>{properties}</w:pPr></w:style>'
+    rules = f"<w:pPr>{properties}</w:pPr><w:rPr>{look}</w:rPr>"
+    return f'<w:style w:styleId="{id}"><w:name w:val="{name}"/>{parent}{rules}</w:style>'
 
 
-def field(instruction, result):
+def field(instruction, result=None):
+    """Without a result, the field has none saved."""
     marks = [f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>' for kind in ("begin", "separate", "end")]
     code = (
         instruction
         if instruction.startswith("<w:")
-        else f"<w:r><w:instrText>{instruction}</w:instrText></w:r>"
+        else f"<w:r><w:instrText>{escape(instruction)}</w:instrText></w:r>"
     )
-    return marks[0] + code + marks[1] + run(result) + marks[2]
+    return marks[0] + code + ("" if result is None else marks[1] + run(result)) + marks[2]
 
 
 def picture(id):

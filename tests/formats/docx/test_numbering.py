@@ -70,6 +70,31 @@ def test_empty_paragraph_takes_a_number_and_a_deleted_one_does_not():
     assert labels(CLAUSES, (1,), empty, deleted, (1,)) == ["1.", "3."]
 
 
+def test_empty_paragraph_that_only_holds_a_section_break_takes_no_number():
+    ends_section = listed(1) + "<w:sectPr/>"
+    items = (1,), paragraph(properties=ends_section), paragraph("x", properties=ends_section), (1,)
+    assert labels(CLAUSES, *items) == ["1.", "2.", "3."]
+
+
+def test_custom_format_is_preferred_to_its_fallback():
+    custom = '<mc:Choice><w:numFmt w:val="custom" w:format="0001, 0002, 0003, ..."/></mc:Choice>'
+    forms = f'<mc:AlternateContent>{custom}<mc:Fallback><w:numFmt w:val="decimal"/></mc:Fallback></mc:AlternateContent>'
+    numbering = definition(1, level(0, "decimal", "[%1]").replace('<w:numFmt w:val="decimal"/>', forms))
+    assert labels(numbering, (1,), (1,)) == ["[0001]", "[0002]"]
+
+
+@pytest.mark.parametrize(("form", "count"), [("bahtText", 1), ("thaiLetters", 0)])
+def test_unknown_format_is_a_warning(form, count):
+    data = docx(paragraph("x", properties=listed(1)), numbering=definition(1, level(0, form, "%1")))
+    assert sum("format" in warning for warning in oatmill.extract(data).metadata.warnings) == count
+
+
+@pytest.mark.parametrize(("sign", "label"), [("\uf0a8", "☐"), ("\uf0fe", "☒"), ("☐", "☐"), ("\uf071", "•")])
+def test_bullet_that_is_a_check_box_keeps_its_state(sign, label):
+    font = '<w:rPr><w:rFonts w:ascii="Wingdings" w:hAnsi="Wingdings"/></w:rPr>'
+    assert labels(definition(1, level(0, "bullet", sign, font)), (1,)) == [label]
+
+
 def test_bullets_of_symbol_fonts_nest_in_markdown():
     numbering = definition(1, level(0, "bullet", "\uf0b7"), level(1, "bullet", "o"))
     data = docx(*(paragraph("x", properties=listed(1, at)) for at in (0, 1, 0)), numbering=numbering)
@@ -86,6 +111,19 @@ def test_bullets_of_symbol_fonts_nest_in_markdown():
         (40, "ordinalText", "Fortieth"),
         (21, "cardinalText", "Twenty-one"),
         (12, "chineseCounting", "十二"),
+        (105, "chineseCountingThousand", "一百〇五"),
+        (110, "japaneseCounting", "百十"),
+        (12, "chineseLegalSimplified", "壹拾贰"),
+        (21, "koreanCounting", "이십일"),
+        (15, "hebrew1", "טו"),
+        (23, "hebrew1", "כג"),
+        (3, "thaiLetters", "ค"),
+        (11, "ideographZodiacTraditional", "甲戌"),
+        (11, "α, β, γ, ...", "ια"),
+        (12, "001, 002, 003, ...", "012"),
+        (12, "١, ٢, ٣, ...", "١٢"),
+        (4, "а, б, в, ...", "г"),
+        (21, "decimalEnclosedCircle", "21"),
         (3, "decimalEnclosedCircle", "③"),
         (10**9, "lowerRoman", "1000000000"),
     ],

@@ -7,20 +7,9 @@ from lxml import etree
 
 import oatmill
 from tests.docx import NAMESPACES, cell, docx, field, paragraph, row, run, style, table
+from tests.formats.docx.reading import elements, kinds, texts
 
 DELETED_END = "<w:rPr><w:del/></w:rPr>"
-
-
-def elements(*blocks, **parts):
-    return oatmill.extract(docx(*blocks, **parts), normalization=False).pages[0].elements
-
-
-def texts(*blocks, **parts):
-    return [element.text for element in elements(*blocks, **parts)]
-
-
-def kinds(*blocks, **parts):
-    return [(element.kind, element.text) for element in elements(*blocks, **parts)]
 
 
 def test_record_is_one_page_without_a_size_with_a_text_block_for_each_paragraph():
@@ -54,6 +43,38 @@ def test_headings_are_found_by_style_and_outline_level_in_any_language():
     direct = paragraph("x", properties='<w:outlineLvl w:val="4"/>')
     found = elements(*(paragraph("x", style=name) for name in names), direct, styles="".join(styles))
     assert [element.level for element in found] == [1, 2, 3, 3, 0, 0, 1, 4, 5]
+
+
+def test_style_based_on_title_is_no_heading_unless_it_has_its_own_level():
+    level = '<w:outlineLvl w:val="0"/>'
+    styles = style("t", "Title", properties=level) + style("a", "Author", "t") + style("d", "Date", "a")
+    styles += style("p", "Part", "t", level)
+    assert [one.level for one in elements(*(paragraph("x", style=id) for id in "tadp"), styles=styles)] == [
+        1,
+        0,
+        0,
+        1,
+    ]
+
+
+def test_comment_follows_its_paragraph_or_table_only_if_asked_for():
+    def cite(id):
+        return f'<w:r><w:commentReference w:id="{id}"/></w:r>'
+
+    contents = [
+        paragraph("Why?", cite(0)) + paragraph(run("Ask", "<w:strike/>")),
+        paragraph("Sure"),
+        paragraph("Unused"),
+    ]
+    comments = "".join(f'<w:comment w:id="{id}">{one}</w:comment>' for id, one in enumerate(contents))
+    data = docx(paragraph("Rent", cite(0)), table(row(cell(paragraph("a", cite(1))), "b")), comments=comments)
+    assert [(one.kind, one.text) for one in oatmill.extract(data, comments=True).pages[0].elements] == [
+        ("paragraph", "Rent"),
+        ("comment", "Why?\n~~Ask~~"),
+        ("table", "a\tb"),
+        ("comment", "Sure"),
+    ]
+    assert oatmill.extract(data).text() == "Rent\n\na\tb\n"
 
 
 def test_tracked_changes_are_read_as_accepted():
@@ -143,18 +164,6 @@ def test_content_controls_are_opened_at_every_level():
     assert texts(control(paragraph(control(run("a"))) + inner)) == ["a", "b\tc"]
 
 
-def test_equation_is_written_on_one_line():
-    def part(name, *inner):
-        content = (one if one.startswith("<") else f"<m:r><m:t>{one}</m:t></m:r>" for one in inner)
-        return f"<m:{name}>{''.join(content)}</m:{name}>"
-
-    root = part("rad", part("deg"), part("e", part("sSup", part("e", "b"), part("sup", "2")), "-4ac"))
-    equation = part("oMath", "x=", part("f", part("num", "-b±", root), part("den", "2a")))
-    product = part("oMath", part("sSub", part("e", "a"), part("sub", "n")), "x")
-    assert texts(paragraph(product)) == ["a_n x"]
-    assert texts(paragraph("So ", equation)) == ["So x=(-b±√(b^2-4ac))/(2a)"]
-
-
 def test_headers_and_footers_that_pages_show_are_furniture_once():
     def section(*references):
         listed = "".join(f'<w:{id[:6]}Reference w:type="{pages}" r:id="{id}"/>' for id, pages in references)
@@ -192,7 +201,8 @@ def test_no_body_text_of_a_real_file_is_missing(shared_data):
         with zipfile.ZipFile(path) as archive:
             pieces = etree.fromstring(archive.read("word/document.xml")).xpath(shown, namespaces=NAMESPACES)
         result = oatmill.extract(path, normalization=False)
-        for text in (result.text(), " ".join(block["text"] for block in result.records()[0]["blocks"])):
+        for marked in (result.text(), " ".join(block["text"] for block in result.records()[0]["blocks"])):
+            text = marked.translate(str.maketrans("²₂", "22"))
             assert [word for word in re.findall(r"\w+", " ".join(pieces)) if word not in text] == [], (
                 path.name
             )

@@ -2,6 +2,7 @@
 
 `package` opens the zip and its XML. `document` puts the body, notes, headers and footers in order; each is
 a `story` of paragraphs and `tables`, and `runs` reads the text within a paragraph.
+`styles` gives each run its `looks`, from which `fonts`, `backdrops` and `spans` tell what a reader sees.
 """
 
 from oatmill.formats.interface import Format, Reader

@@ -36,13 +36,13 @@ class _Pictures(Struct):
 
 
 def read_content(package: Package, task: PageTask, settings: ReadSettings) -> PageContent:
-    content = read_docx(package, settings.max_words)
+    content = read_docx(package, settings)
     pictures = _read_pictures(package, content.items, task, settings) if settings.ocr_images else _Pictures()
     items = [item for item in content.items if item.paragraphs]
     has_pictures = any(item.picture and item.element.kind == "picture" for item in content.items)
     if loss := content.loss or pictures.loss:
         report = PageReport(task.number, Method.UNREAD, loss)
-    elif items or has_pictures:
+    elif has_pictures or any(item.recorded for item in content.items):
         report = PageReport(task.number, Method.NATIVE, Reason.DOCX)
     else:
         report = PageReport(task.number, Method.BLANK, Reason.NO_CONTENT)
@@ -59,14 +59,14 @@ def read_content(package: Package, task: PageTask, settings: ReadSettings) -> Pa
         pictures=pictures.digests,
         ocr_engine=pictures.engine,
     )
-    blocks = list(_blocks(items, settings.blocks, pictures.scores)) if settings.record else []
+    blocks = list(_blocks(content.items, settings.blocks, pictures.scores)) if settings.record else []
     return PageContent(summary, blocks, elements=[item.element for item in items])
 
 
 def _blocks(items: Sequence[StoryElement], unit: str, scores: dict[str, float]) -> Iterator[Block]:
     for item in items:
-        score = scores[item.picture.part] if item.picture else None
-        for text in item.paragraphs:
+        score = scores.get(item.picture.part) if item.picture else None
+        for text in item.recorded if unit == "run" else item.paragraphs:
             pieces = text.split() if unit == "word" else text.split("\n") if unit == "line" else [text]
             yield from ((piece, None, score) for piece in pieces if piece.strip())
 
@@ -96,7 +96,8 @@ def _read_pictures(
             loss = error.reason
             break
         if result:
-            item.paragraphs, scores[item.picture.part] = [result.text], result.confidence
+            item.paragraphs = item.recorded = [result.text]
+            scores[item.picture.part] = result.confidence
             item.element.lines = [Line(" ".join(result.text.split()))]
     return _Pictures(tuple(found), False, scores, recognizer.engine_name(), has_unusable, loss)
 

@@ -1,14 +1,28 @@
-"""What a drawing holds: text boxes, pictures, diagrams and WordArt."""
+"""What a drawing holds: text boxes, pictures, diagrams, charts and WordArt."""
 
 from collections.abc import Callable, Iterator
 
+from oatmill.formats.docx.charts import read_chart
 from oatmill.formats.docx.context import Context
 from oatmill.formats.docx.items import PAGE_NUMBER, Picture, StoryElement, text_item
-from oatmill.formats.docx.markup import ALTERNATIVES, A, Node, R, V, W, chosen, number
+from oatmill.formats.docx.markup import (
+    ALTERNATIVES,
+    CX,
+    EMU_PER_INCH,
+    A,
+    C,
+    Node,
+    R,
+    V,
+    W,
+    chosen,
+    drawing_text,
+    number,
+)
 from oatmill.model import Element
 
-EMU_PER_INCH = 914_400
 _DIAGRAM = "{http://schemas.openxmlformats.org/drawingml/2006/diagram}relIds"
+_CHARTS = (f"{C}chart", f"{CX}chart")
 
 ReadStory = Callable[[Node], Iterator[StoryElement]]
 
@@ -26,20 +40,24 @@ def read_drawing(drawing: Node, context: Context, part: str, read_story: ReadSto
             elif tag in (f"{A}blip", f"{V}imagedata"):
                 relation = relations.get(node.get(f"{R}embed") or node.get(f"{R}id", ""))
                 if relation and not relation.external:
-                    yield StoryElement(Element("picture", PAGE_NUMBER), [], Picture(relation.target, inches))
+                    yield StoryElement(
+                        Element("picture", PAGE_NUMBER), [], [], Picture(relation.target, inches)
+                    )
             elif tag == f"{V}textpath" and (text := node.get("string", "").strip()):
                 is_header = drawing.getroottree().getroot().tag == f"{W}hdr"
                 yield text_item("watermark" if is_header else "paragraph", text)
-            elif tag == _DIAGRAM and (relation := relations.pop(node.get(f"{R}dm", ""), None)):
-                # Taken off the list, so that a diagram that refers to itself is read once.
-                if (diagram := context.load(relation.target, "diagram")) is not None:
+            elif tag == _DIAGRAM and (relation := relations.get(node.get(f"{R}dm", ""))):
+                if (diagram := context.load_once(relation.target, "diagram")) is not None:
                     yield from walk(diagram)
+            elif tag in _CHARTS and (relation := relations.get(node.get(f"{R}id", ""))):
+                if (chart := context.load_once(relation.target, "chart")) is not None:
+                    yield from read_chart(chart, context.warn)
+                    if shapes := context.package.related(relation.target, "chartusershapes"):
+                        labels = context.load_once(shapes, "chart")
+                        yield from () if labels is None else walk(labels)
             elif tag == f"{A}p":
-                text = "".join(
-                    piece.text or "\n" * (piece.tag != f"{A}t") for piece in node.iter(f"{A}t", f"{A}br")
-                )
-                if text.strip():
-                    yield text_item("paragraph", text.strip())
+                if text := drawing_text(node).strip():
+                    yield text_item("paragraph", text)
             else:
                 yield from walk(chosen(node) if tag == ALTERNATIVES else node)
 

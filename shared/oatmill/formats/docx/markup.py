@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from oatmill.model.marks import lowered, raised
+
 Node = etree._Element
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -11,9 +13,14 @@ R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
+C = "{http://schemas.openxmlformats.org/drawingml/2006/chart}"
+CX = "{http://schemas.microsoft.com/office/drawing/2014/chartex}"
+W14 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
 V = "{urn:schemas-microsoft-com:vml}"
 
 VAL = f"{W}val"
+EMU_PER_INCH = 914_400
+DRAWINGS = (f"{W}drawing", f"{W}pict", f"{W}object")
 # Tracked changes are read as accepted.
 REMOVED = (f"{W}del", f"{W}moveFrom")
 ALTERNATIVES = f"{MC}AlternateContent"
@@ -52,10 +59,23 @@ def switch(node: Node | None, name: str) -> bool | None:
 
 
 def chosen(alternatives: Node) -> Node:
-    """Of the forms in which the same content is stored, return the first that has text or a picture."""
-    tags = (f"{W}t", f"{M}t", f"{A}blip", f"{V}imagedata")
+    """Return the first of the forms of the same content that has text, a picture or a chart."""
+    tags = (f"{W}t", f"{M}t", f"{A}blip", f"{V}imagedata", f"{C}chart", f"{CX}chart")
     with_content = (form for form in alternatives if next(form.iter(*tags), None) is not None)
     return next(with_content, alternatives[0] if len(alternatives) else etree.Element("none"))
+
+
+def drawing_text(paragraph: Node) -> str:
+    """Return the text of a paragraph in a diagram or a chart."""
+    pieces: list[str] = []
+    for node in paragraph.iter(f"{A}t", f"{A}br"):
+        text, run = node.text or "\n" * (node.tag != f"{A}t"), node.getparent()
+        properties = None if run is None else run.find(f"{A}rPr")
+        shift = 0 if properties is None else number(properties.get("baseline", "").removesuffix("%")) or 0
+        pieces.append(
+            raised(text, pieces[-1] if pieces else "") if shift > 0 else lowered(text) if shift else text
+        )
+    return "".join(pieces)
 
 
 def unwrapped(parent: Node) -> Iterator[Node]:

@@ -1,7 +1,7 @@
 """Footnotes and endnotes, numbered in the order in which the text refers to them."""
 
 from oatmill.formats.docx.markup import Node, W, child, is_true, number, value
-from oatmill.formats.docx.numerals import spell
+from oatmill.formats.docx.numerals import format_of, spell
 
 _USUAL_FORMS = {"footnote": "decimal", "endnote": "lowerRoman"}
 
@@ -12,7 +12,7 @@ class Notes:
     def __init__(self, kind: str, root: Node | None, settings: Node | None, section: Node | None) -> None:
         self._nodes = {} if root is None else {node.get(f"{W}id"): node for node in root}
         rules = [child(section, f"{kind}Pr"), child(settings, f"{kind}Pr")]
-        self._form = value(rules[0], "numFmt") or value(rules[1], "numFmt") or _USUAL_FORMS[kind]
+        self._form = format_of(rules[0]) or format_of(rules[1]) or _USUAL_FORMS[kind]
         self._next = number(value(rules[0], "numStart") or value(rules[1], "numStart")) or 1
         self._marks: dict[str | None, str] = {}
         self.cited: list[tuple[str, Node]] = []  # each one's mark and content

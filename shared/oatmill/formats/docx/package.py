@@ -63,6 +63,9 @@ class Package:
     def close(self) -> None:
         self._zip.close()
 
+    def entry(self, name: str) -> zipfile.ZipInfo | None:
+        return self._entries.get(name)
+
     def read(self, name: str) -> bytes:
         entry = self._entries.get(name)
         # Other methods are no part of the format, and unpack without a bound.
@@ -86,7 +89,7 @@ class Package:
         self._xml_tags += data.count(b"<")
         if self._xml_tags > MAX_XML_TAGS:
             raise TooLarge(f"The DOCX has more than the limit of {MAX_XML_TAGS:,} XML tags.")
-        return _parse(data)
+        return parse(data)
 
     def relations(self, name: str) -> dict[str, Relation]:
         """Return what a part refers to, by id. The package's own name is empty."""
@@ -139,7 +142,7 @@ def _relation(node: Node, folder: str) -> Relation:
     return Relation(kind, _key(posixpath.normpath(posixpath.join(folder, target.replace("\\", "/")))), False)
 
 
-def _parse(data: bytes) -> Node:
+def parse(data: bytes) -> Node:
     encoding = None
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         data, encoding = data.decode("utf-16", "replace").encode(), "utf-8"

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from oatmill.formats.docx.content import read_content
+from oatmill.formats.docx.embedded import embedded_files
 from oatmill.formats.docx.package import Package
 from oatmill.formats.docx.properties import add_properties
 from oatmill.formats.interface import THUMBNAIL_PIXELS, Detail, Reader
@@ -20,7 +21,13 @@ class DocxReader(Reader):
     def describe(
         cls, path: Path, passwords: Sequence[str], spare: Path, settings: ReadSettings
     ) -> tuple[Self, DocumentInfo]:
-        return cls(SourceFile("docx", str(path))), DocumentInfo("docx", 1, pdfium=pdfium_version())
+        reader = cls(SourceFile("docx", str(path)))
+        try:
+            files = embedded_files(reader._package)
+        except BaseException:
+            reader.close()
+            raise
+        return reader, DocumentInfo("docx", 1, pdfium=pdfium_version(), embedded_files=files)
 
     @classmethod
     def reopen(cls, source: SourceFile) -> Self:

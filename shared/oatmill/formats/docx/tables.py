@@ -1,7 +1,7 @@
 """A table's cells on a grid, with merged cells as spans and nested tables as lines of their cell."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from msgspec import Struct
@@ -30,15 +30,42 @@ class _Merged(Struct):
 
 
 def read_table(table: Node, read_cell: ReadCell, has_enough: Callable[[], bool]) -> Iterator[StoryElement]:
-    """Yield the table, then its pictures. A table of one cell is only a frame around what it holds."""
+    """Yield the table, then its pictures and comments.
+
+    A table of one cell is only a frame around what it holds.
+    """
     merged = _merge(table, read_cell, has_enough)
     items = [item for cell in merged for item in cell.items]
     if len(merged) <= 1:
         yield from items
         return
-    if paragraphs := [text for item in items for text in item.paragraphs]:
-        yield StoryElement(Element("table", PAGE_NUMBER, cells=_cells(merged)), paragraphs)
-    yield from (item for item in items if item.picture)
+    own = [item for item in items if item.element.kind != "comment"]
+    paragraphs = [text for item in own for text in item.paragraphs]
+    if recorded := [text for item in own for text in item.recorded]:
+        element = Element("table", PAGE_NUMBER, cells=_cells(merged) if paragraphs else [])
+        is_monospaced = all(item.is_monospaced for item in own if item.paragraphs)
+        yield StoryElement(element, paragraphs, recorded, is_monospaced=is_monospaced, inner=own)
+    yield from (item for item in items if item.picture or item.element.kind == "comment")
+
+
+def plain_table(
+    header: Sequence[str], rows: Sequence[int], columns: Sequence[Mapping[int, str]]
+) -> StoryElement:
+    """Return a table of texts, given each column's by row. A header without any text is left off."""
+    _check_size(len(rows), len(columns))
+    grid = [header] * any(header) + [[column.get(row, "") for column in columns] for row in rows]
+    cells = [
+        Cell(top, left, lines=[Line(line) for line in text.splitlines()], header=texts is header)
+        for top, texts in enumerate(grid)
+        for left, text in enumerate(texts)
+    ]
+    paragraphs = [text for texts in grid for text in texts if text]
+    return StoryElement(Element("table", PAGE_NUMBER, cells=cells), paragraphs, paragraphs)
+
+
+def _check_size(rows: int, columns: int) -> None:
+    if rows * columns > MAX_PLACES:
+        raise TooLarge(f"The DOCX has a table of more than {MAX_PLACES:,} cells.")
 
 
 def _merge(table: Node, read_cell: ReadCell, has_enough: Callable[[], bool]) -> list[_Merged]:
@@ -101,12 +128,11 @@ def _marks_first_row(table: Node) -> bool:
 def _cells(merged: Sequence[_Merged]) -> list[Cell]:
     """On a grid that has only the rows and columns in which some cell starts."""
     tops, lefts = sorted({cell.top for cell in merged}), sorted({cell.left for cell in merged})
-    if len(tops) * len(lefts) > MAX_PLACES:
-        raise TooLarge(f"The DOCX has a table of more than {MAX_PLACES:,} cells.")
+    _check_size(len(tops), len(lefts))
     cells = []
     for cell in merged:
         row, column = bisect_left(tops, cell.top), bisect_left(lefts, cell.left)
-        lines, links = _content(cell.items)
+        lines, links = as_lines(cell.items)
         cells.append(
             Cell(
                 row,
@@ -121,7 +147,7 @@ def _cells(merged: Sequence[_Merged]) -> list[Cell]:
     return cells
 
 
-def _content(items: Sequence[StoryElement]) -> tuple[list[Line], list[Link]]:
+def as_lines(items: Sequence[StoryElement]) -> tuple[list[Line], list[Link]]:
     """Return a line for each line of a paragraph, and for each row of a nested table."""
     pieces: list[str] = []
     links: list[Link] = []
@@ -135,7 +161,7 @@ def _content(items: Sequence[StoryElement]) -> tuple[list[Line], list[Link]]:
         length = start + len(text)
         links.extend(moved(own_links, start, length))
 
-    for element in (item.element for item in items):
+    for element in (item.element for item in items if item.element.kind != "comment"):
         if element.lines:
             add("\n", element.lines, "\n", element.links)
         for _, row in groupby((cell for cell in element.cells if cell.lines), lambda cell: cell.row):
