@@ -106,6 +106,7 @@ class SourceFile(Struct):
     user_units: dict[int, float] = {}
     damaged: bool = False  # any page may have lost content, so each is checked
     may_have_tracked_spaces: bool = False
+    has_layered_forms: bool = False  # some form XObject is optional content
     numbers: tuple[int, ...] = ()  # if it is a batch: each page's number in the whole document
     token: bytes = field(default_factory=lambda: os.urandom(12))  # a path may hold another file next time
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from oatmill.errors import InvalidPageSize, Unreadable
 from oatmill.formats.pdf.annotations import Note, read_notes
 from oatmill.formats.pdf.file import PdfFile
+from oatmill.formats.pdf.hidden import leave_out_hidden
 from oatmill.formats.pdf.judge import FORCED, judge
 from oatmill.formats.pdf.ligatures import restore_ligatures
 from oatmill.formats.pdf.outcome import Outcome, carry_out
@@ -33,12 +34,15 @@ def read_content(file: PdfFile, source: SourceFile, task: PageTask, settings: Re
     index = source.numbers.index(task.number) + 1 if source.numbers else task.number
     with file.page(index, source.user_units.get(index, 1.0)) as page:
         page.number, page.may_have_tracked_spaces = task.number, source.may_have_tracked_spaces
+        hidden_warnings = leave_out_hidden(page, source.has_layered_forms, keep=settings.hidden_text)
         notes = read_notes(page)
         lost_letters = restore_ligatures(page, lambda font: file.structure.glyph_names(index, font))
         verdict = FORCED if settings.force_ocr else judge(page, bool(notes))
         warnings = _check_size(page, settings.strict)
         outcome = carry_out(verdict, page, bool(notes), task, settings)
         warnings += outcome.warnings
+        if outcome.has_native_text:
+            warnings += hidden_warnings
         if lost_letters and outcome.has_native_text:
             warnings.append("its fonts leave some letters unnamed, which only force_ocr reads")
         is_blank = outcome.method is Method.BLANK

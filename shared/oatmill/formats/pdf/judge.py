@@ -5,6 +5,7 @@ import ctypes
 from msgspec import Struct
 
 from oatmill.formats.garbled import has_no_characters, looks_garbled, reads_as_words
+from oatmill.formats.pdf.accents import FILLER
 from oatmill.formats.pdf.annotations import annotations
 from oatmill.formats.pdf.objects import IMAGE, PATH, SHADING, TEXT, Drawing, as_object
 from oatmill.formats.pdf.page import PdfPage
@@ -40,7 +41,7 @@ FORCED = Verdict(Method.OCR, Reason.FORCE_OCR)
 
 
 def judge(page: PdfPage, has_notes: bool) -> Verdict:
-    text = page.text
+    text = page.shown_text
     if _has_inked_spaces(page):
         return Verdict(Method.OCR, Reason.NO_UNICODE_MAP, is_suspicion=not text.isspace())
     if not text or text.isspace() or (page.is_cropped and not count_words(page)):
@@ -59,7 +60,7 @@ def _has_inked_spaces(page: PdfPage) -> bool:
 
     A real space has no height.
     """
-    text = page.text
+    text = page.without_hidden(page.text, FILLER)
     if 2 * sum(map(text.count, " \xa0\r\n")) <= len(text):
         return False
     spaces = [at for at, letter in enumerate(text) if letter in " \xa0"]
@@ -71,7 +72,7 @@ def _has_inked_spaces(page: PdfPage) -> bool:
 
 def _has_unmapped_words(page: PdfPage) -> bool:
     """Without a map PDFium takes a glyph's code for its character, which is sometimes right."""
-    text = page.text
+    text = page.without_hidden(page.text)
     places = range(0, len(text), min(MAP_CHECK_STRIDE, len(text) // 16 + 1))
     unmapped = page.native.unmapped(places)
     tokens = []
@@ -111,13 +112,15 @@ def _with_little_text(page: PdfPage) -> Verdict:
     ):
         return NATIVE
     shown = (0.0, 0.0, page.width, page.height)
-    parts = (intersection(shown, rect) for rect in drawing.bounds(TEXT, page.user_to_shown))
+    found = zip(*page.native.objects(TEXT, page.user_to_shown), strict=True)
+    objects = {address: rect for address, rect in found if address not in page.hidden_objects}
+    parts = (intersection(shown, rect) for rect in objects.values())
     texts = list(filter(area, parts))
     x, y = page.width * MARGIN_SHARE, page.height * MARGIN_SHARE
     in_body = [rect for rect in texts if holds_centre((x, y, page.width - x, page.height - y), rect)]
     if in_body and cover < MIN_SCAN_COVER:
         return BESIDE_PICTURES if is_pictured else NATIVE
-    modes = map(raw.FPDFTextObj_GetTextRenderMode, map(as_object, drawing.objects(TEXT)))
+    modes = map(raw.FPDFTextObj_GetTextRenderMode, map(as_object, objects))
     is_hidden = raw.FPDF_TEXTRENDERMODE_INVISIBLE in modes
     if is_pictured and not in_body and any(map(_is_fax, drawing.objects(IMAGE))):
         return Verdict(Method.OCR, Reason.SCAN_WITH_STAMP, keeps_native=not is_hidden)

@@ -47,6 +47,7 @@ def open_checked(
             file.structure.user_units() if findings.may_set_user_unit else {},
             bool(info.warnings) or findings.may_have_lost_content,
             findings.may_have_tracked_spaces,
+            has_layered_forms=findings.has_layered_forms,
         )
         closer.pop_all()
     return file, source

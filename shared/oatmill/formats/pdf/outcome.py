@@ -72,8 +72,8 @@ def _with_ocr(
 
     recognizer = _recognizer(settings)
     if scan := read_scan(page, recognizer, hide_text=keeps_native):
-        return replace(_weigh(scan, verdict, page.text), engine=recognizer.engine_name())
-    is_blank = not has_notes and not (keeps_native and page.text.strip())
+        return replace(_weigh(scan, verdict, page.shown_text), engine=recognizer.engine_name())
+    is_blank = not has_notes and not (keeps_native and page.shown_text.strip())
     reason = Reason.NO_INK if is_blank else Reason.TEXT_LAYER
     if verdict.is_suspicion:
         return Outcome(Method.NATIVE, reason, warnings=(_UNCHECKED,))

@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -34,6 +35,9 @@ class PdfPage:
             raise Unreadable(Reason.DAMAGED)
         self.document, self.form, self.pointer, self.number = document, form, pointer, number
         self.may_have_tracked_spaces = False
+        # What a reader cannot see: ranges of character indexes, in order, and the text objects hidden whole.
+        self.hidden: Sequence[range] = ()
+        self.hidden_objects: Collection[int] = ()
         self.text_pointer = raw.FPDFText_LoadPage(pointer)
         crop = raw.FS_RECTF()
         raw.FPDF_GetPageBoundingBox(pointer, crop)
@@ -58,6 +62,14 @@ class PdfPage:
         self.native.close()
         raw.FPDFText_ClosePage(self.text_pointer)
         raw.FPDF_ClosePage(self.pointer)
+
+    def reload_text(self) -> None:
+        """Read the characters anew, after text objects were moved."""
+        self.native.close()
+        raw.FPDFText_ClosePage(self.text_pointer)
+        self.text_pointer = raw.FPDFText_LoadPage(self.pointer)
+        self.native = NativePage(self.pointer, self.text_pointer, self.crop)
+        self.text, self.drawing = self.native.text(), Drawing(self.native)
 
     @property
     def has_valid_size(self) -> bool:
@@ -84,6 +96,21 @@ class PdfPage:
     def text(self) -> str:
         """Return one item for each of PDFium's character indexes. Pass any slice of it through `clean`."""
         return self.native.text()
+
+    def without_hidden(self, text: str, blank: str = " ") -> str:
+        """Put `blank` in place of each hidden character. `text` has one item for each character index."""
+        if not self.hidden:
+            return text
+        pieces, start = [], 0
+        for hidden in self.hidden:
+            pieces += (text[start : hidden.start], blank * len(hidden))
+            start = hidden.stop
+        return "".join(pieces) + text[start:]
+
+    @property
+    def shown_text(self) -> str:
+        """Return the words that a reader sees. Their places are not PDFium's indexes."""
+        return " ".join(self.without_hidden(self.text).split()) if self.hidden else self.text
 
     def letter_boxes(self, start: int, end: int) -> list[Rect]:
         """Return boxes in user coordinates, each as wide as its advance and as high as its font."""

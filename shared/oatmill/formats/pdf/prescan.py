@@ -33,6 +33,7 @@ class Findings(Struct):
     has_strayed_reference: bool = False
     has_broken_index: bool = False  # a stream of objects or of cross-references
     has_wrong_offsets: bool = False
+    has_layered_forms: bool = False
     cut_update: bytes = b""
     broken_streams: list[tuple[bytes, int, int]] = []  # the dictionary of each, and where its data lies
     malformed: list[bytes] = []  # the objects that pages are drawn with
@@ -71,6 +72,7 @@ def prescan(path: Path, is_encrypted: bool, for_words: bool) -> Findings:
             if len(objects) > _MAX_OBJECT_BYTES:
                 findings.check_objects(bytes(objects))
                 objects.clear()
+            findings.has_layered_forms |= b"/OC" in dictionary and b"/Form" in dictionary
             if b"/XRef" in dictionary:
                 findings.has_broken_index |= _is_whole(dictionary, data[start:end]) is False
             elif is_encrypted:

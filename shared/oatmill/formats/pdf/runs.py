@@ -14,4 +14,5 @@ def read_runs(page: PdfPage) -> list[Block]:
 
 def count_words(page: PdfPage) -> int:
     """Count on the page's own text, so that the figure is the same whichever exports are made."""
-    return page.native.count_shown_words(page.text) if page.is_cropped else len(page.text.split())
+    text = page.without_hidden(page.text)
+    return page.native.count_shown_words(text) if page.is_cropped else len(text.split())

@@ -19,7 +19,7 @@ _IDEOGRAPH = re.compile(f"[{FIRST_IDEOGRAPH}-\ud7ff]")
 
 def read_words(page: PdfPage) -> tuple[Sheet, Matrix]:
     """Return the sheet with its words, and the map from user coordinates onto it."""
-    text = text_with_accents_placed(page)
+    text = page.without_hidden(text_with_accents_placed(page))
     settings, counts = page.native.find_words(text, page.may_have_tracked_spaces)
     styles = [style_of(setting, page.user_to_shown, page.user_unit) for setting in settings]
     if turns := _turns_to_upright(styles, counts):

@@ -38,6 +38,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "read_objects": (None, _INT, _POINTER),
     "count_segments": (ctypes.c_int64, _INT),
     "read_rulings": (None, _POINTER),
+    "find_hidden": (None, _POINTER, _INT, _POINTER, _INT),
     "find_annotations": (None, ctypes.c_uint64),
     "find_web_links": (None,),
 }
@@ -75,6 +76,14 @@ class Paths(NamedTuple):
     shades: list[tuple[Rect, int]]
     curves: list[Rect]
     dots: list[Rect]
+
+
+class Unseen(NamedTuple):
+    """What a reader cannot see of a page's text. Text objects are known by their addresses."""
+
+    fates: bytes  # for each character index, a `Fate` of hidden.py
+    objects: Sequence[int]  # those that are hidden whole
+    shifts: dict[int, tuple[float, float]]  # for each that is typed on a hidden one, a step off its baseline
 
 
 class NativePage:
@@ -154,6 +163,14 @@ class NativePage:
         _reader.read_rulings(self._page, _MATRIX.pack(*to_sheet))
         shades = list(zip(self._rects(1), array("i", self._bytes(2)), strict=True))
         return Paths(self._rects(0), shades, self._rects(3), self._rects(4))
+
+    def unseen(self, text: str, to_display: Matrix, has_layered_forms: bool) -> Unseen | None:
+        """Return None if all the text shows. `to_display` maps from user coordinates as PDFium does."""
+        _reader.find_hidden(self._page, _codes(text), len(text), _MATRIX.pack(*to_display), has_layered_forms)
+        if not (fates := self._bytes(0)).strip(b"\0"):
+            return None
+        shifts = zip(array("Q", self._bytes(2)), struct.iter_unpack("2d", self._bytes(3)), strict=True)
+        return Unseen(fates, array("Q", self._bytes(1)), dict(shifts))
 
     def annotations(self, subtypes: Iterable[int]) -> Sequence[int]:
         """Return the indexes of the annotations of these subtypes."""

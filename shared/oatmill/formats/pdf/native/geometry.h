@@ -11,6 +11,8 @@ typedef struct { double left, top, right, bottom; } Rect;
 typedef struct { double a, b, c, d, e, f; } Matrix;
 
 static const Matrix IDENTITY = {1, 0, 0, 1, 0, 0};
+static const Rect EVERYWHERE = {-INFINITY, -INFINITY, INFINITY, INFINITY};
+static const Rect NOWHERE = {INFINITY, INFINITY, -INFINITY, -INFINITY};
 
 static inline double least(double a, double b) { return b < a ? b : a; }
 static inline double most(double a, double b) { return b > a ? b : a; }
@@ -43,6 +45,18 @@ static inline Rect transform(Rect r, Matrix m) {
 
 static inline Rect around(Rect a, Rect b) {
     return (Rect){least(a.left, b.left), least(a.top, b.top), most(a.right, b.right), most(a.bottom, b.bottom)};
+}
+
+static inline Rect shared_by(Rect a, Rect b) {
+    return (Rect){most(a.left, b.left), most(a.top, b.top), least(a.right, b.right), least(a.bottom, b.bottom)};
+}
+
+static inline double area_of(Rect r) { return width_of(r) > 0 && height_of(r) > 0 ? width_of(r) * height_of(r) : 0; }
+
+/* Moves each side inwards, by at most a third of the way across. A negative margin moves them outwards. */
+static inline Rect inset(Rect r, double margin) {
+    double x = least(margin, width_of(r) / 3), y = least(margin, height_of(r) / 3);
+    return (Rect){r.left + x, r.top + y, r.right - x, r.bottom - y};
 }
 
 static inline bool touch(Rect a, Rect b) {

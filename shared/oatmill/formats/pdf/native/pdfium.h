@@ -12,22 +12,35 @@ enum { PAGEOBJ_TEXT = 1, PAGEOBJ_PATH, PAGEOBJ_IMAGE, PAGEOBJ_SHADING, PAGEOBJ_F
 enum { SEGMENT_LINETO, SEGMENT_BEZIERTO, SEGMENT_MOVETO };
 
 #define PDFIUM_CALLS(X) \
+    X(int, FPDFAnnot_GetFlags, Handle) \
+    X(int, FPDFAnnot_GetRect, Handle, FS_RECTF *) \
     X(int, FPDFAnnot_GetSubtype, Handle) \
+    X(Handle, FPDFBitmap_CreateEx, int, int, int, void *, int) \
+    X(void, FPDFBitmap_Destroy, Handle) \
+    X(int, FPDFClipPath_CountPathSegments, Handle, int) \
+    X(int, FPDFClipPath_CountPaths, Handle) \
+    X(Handle, FPDFClipPath_GetPathSegment, Handle, int, int) \
     X(size_t, FPDFFont_GetBaseFontName, Handle, char *, size_t) \
     X(int, FPDFFont_GetFlags, Handle) \
     X(int, FPDFFont_GetWeight, Handle) \
     X(int, FPDFFormObj_CountObjects, Handle) \
     X(Handle, FPDFFormObj_GetObject, Handle, unsigned long) \
+    X(int, FPDFImageObj_GetImagePixelSize, Handle, unsigned *, unsigned *) \
     X(int, FPDFLink_Enumerate, Handle, int *, Handle *) \
     X(Handle, FPDFLink_GetAction, Handle) \
     X(unsigned long, FPDFAction_GetType, Handle) \
     X(int, FPDFPageObjMark_GetName, Handle, unsigned short *, unsigned long, unsigned long *) \
     X(int, FPDFPageObj_CountMarks, Handle) \
     X(int, FPDFPageObj_GetBounds, Handle, float *, float *, float *, float *) \
+    X(Handle, FPDFPageObj_GetClipPath, Handle) \
     X(int, FPDFPageObj_GetFillColor, Handle, unsigned *, unsigned *, unsigned *, unsigned *) \
     X(Handle, FPDFPageObj_GetMark, Handle, unsigned long) \
     X(int, FPDFPageObj_GetMatrix, Handle, FS_MATRIX *) \
+    X(int, FPDFPageObj_GetStrokeColor, Handle, unsigned *, unsigned *, unsigned *, unsigned *) \
+    X(int, FPDFPageObj_GetStrokeWidth, Handle, float *) \
     X(int, FPDFPageObj_GetType, Handle) \
+    X(int, FPDFPageObj_HasTransparency, Handle) \
+    X(int, FPDFPageObj_SetIsActive, Handle, int) \
     X(void, FPDFPage_CloseAnnot, Handle) \
     X(int, FPDFPage_CountObjects, Handle) \
     X(Handle, FPDFPage_GetAnnot, Handle, int) \
@@ -39,6 +52,7 @@ enum { SEGMENT_LINETO, SEGMENT_BEZIERTO, SEGMENT_MOVETO };
     X(int, FPDFPath_GetDrawMode, Handle, int *, int *) \
     X(Handle, FPDFPath_GetPathSegment, Handle, int) \
     X(Handle, FPDFTextObj_GetFont, Handle) \
+    X(int, FPDFTextObj_GetFontSize, Handle, float *) \
     X(int, FPDFTextObj_GetTextRenderMode, Handle) \
     X(int, FPDFText_CountChars, Handle) \
     X(int, FPDFText_CountRects, Handle, int, int) \
@@ -52,6 +66,7 @@ enum { SEGMENT_LINETO, SEGMENT_BEZIERTO, SEGMENT_MOVETO };
     X(Handle, FPDFText_GetTextObject, Handle, int) \
     X(unsigned, FPDFText_GetUnicode, Handle, int) \
     X(int, FPDFText_HasUnicodeMapError, Handle, int) \
+    X(void, FPDF_RenderPageBitmapWithMatrix, Handle, Handle, const FS_MATRIX *, const FS_RECTF *, int) \
     X(int, FPDFText_IsHyphen, Handle, int)
 
 #define DECLARE(result, name, ...) extern result (*name)(__VA_ARGS__);

@@ -1,0 +1,117 @@
+/* A page's objects in the order in which they are painted, and the doubts that each run raises by itself. */
+#include "scene.h"
+
+/* A thinner shape is a ruling or a strike, which hides no letter and is no background. */
+static const double MIN_PAINT_PT = 1.6;
+/* A clip often grazes its text by this much. */
+static const double CLIP_SLACK_PT = 1.0;
+static const Colour PAPER = {255, 255, 255, OPAQUE};
+enum { MODE_FILL, MODE_STROKE, MODE_FILL_STROKE, MODE_INVISIBLE }; /* the next four modes also clip */
+
+Colour colour_of_paint(Handle object, bool is_stroke, const Form *form) {
+    unsigned red = 0, green = 0, blue = 0, alpha = OPAQUE;
+    (is_stroke ? FPDFPageObj_GetStrokeColor : FPDFPageObj_GetFillColor)(object, &red, &green, &blue, &alpha);
+    return (Colour){(int)red, (int)green, (int)blue, (int)least(alpha, form->alpha)};
+}
+
+bool is_like(Colour ink, Colour background) {
+    int red = abs(ink.red - background.red), green = abs(ink.green - background.green);
+    return most(most(red, green), abs(ink.blue - background.blue)) * ink.alpha <= MAX_UNSEEN_CONTRAST * OPAQUE;
+}
+
+double pixels_of(Handle picture) {
+    unsigned width = 0, height = 0;
+    FPDFImageObj_GetImagePixelSize(picture, &width, &height);
+    return (double)width * height;
+}
+
+/* Returns the innermost mark that makes an object optional content, or null. */
+static Handle layer_of(Handle object) {
+    for (int at = FPDFPageObj_CountMarks(object) - 1; at >= 0; at--) {
+        Handle mark = FPDFPageObj_GetMark(object, at);
+        unsigned short name[3] = {0};
+        unsigned long needed = 0;
+        FPDFPageObjMark_GetName(mark, name, sizeof name, &needed);
+        if (needed == sizeof name && name[0] == 'O' && name[1] == 'C') return mark;
+    }
+    return NULL;
+}
+
+/* Adds an object's own clip and layer to its form's. PDFium makes a form's BBox a clip of the form's objects. */
+Form setting_within(Scene *scene, Handle object, int form, Rect box) {
+    Form setting = ITEMS(scene->forms, Form)[form];
+    Handle clip = FPDFPageObj_GetClipPath(object), layer = layer_of(object);
+    if (layer) setting.layer = layer;
+    for (int at = 0, count = FPDFClipPath_CountPaths(clip); at < count; at++) {
+        Shape *shape = &scene->clips[at % CLIP_DEPTH];
+        if (is_overworked(scene)) {
+            setting.is_masked = true;
+            break;
+        }
+        trace_clip(shape, clip, at, setting.to_user);
+        scene->steps += COUNT(shape->vertices, Vertex);
+        setting.clip = shared_by(setting.clip, shape->box);
+        Rect within = shared_by(box, shape->box);
+        if (area_of(within) > 0 && side_of(shape, inset(within, CLIP_SLACK_PT)) != INSIDE) setting.is_masked = true;
+    }
+    return setting;
+}
+
+static void add_run(Scene *scene, Handle handle, int form, Rect box) {
+    Form setting = setting_within(scene, handle, form, box);
+    int mode = FPDFTextObj_GetTextRenderMode(handle) & 3;
+    Colour colour = colour_of_paint(handle, mode == MODE_STROKE, &setting);
+    bool is_blended = colour.alpha == OPAQUE && FPDFPageObj_HasTransparency(handle);
+    if (mode == MODE_FILL_STROKE && is_like(colour, PAPER)) {
+        Colour outline = colour_of_paint(handle, true, &setting);
+        if (outline.alpha) colour = outline;
+    }
+    unsigned doubts = (holds(setting.clip, inset(box, CLIP_SLACK_PT)) ? 0 : CUT) | (setting.layer ? LAYERED : 0);
+    if (setting.is_masked || is_blended) doubts |= MASKED;
+    if (mode == MODE_INVISIBLE || !colour.alpha) doubts |= UNPAINTED;
+    else if (is_like(colour, PAPER)) doubts |= FAINT;
+    int position = COUNT(scene->runs, Run);
+    ADD(scene->runs, Run) = (Run){
+        .handle = handle, .layer = setting.layer, .box = box, .clip = setting.clip, .cover = NOWHERE,
+        .colour = colour, .doubts = doubts, .last_paint = -1, .original = position, .proof = NO_PROOF,
+    };
+}
+
+static void add_paint(Scene *scene, Handle handle, int kind, int form, Rect box) {
+    box = shared_by(box, scene->page->crop);
+    if (kind == PAGEOBJ_IMAGE) scene->picture_area += area_of(box);
+    if (least(width_of(box), height_of(box)) >= MIN_PAINT_PT)
+        ADD(scene->paints, Paint) = (Paint){handle, kind, form, COUNT(scene->runs, Run), box};
+}
+
+static void add_objects(Scene *scene, Handle holder, Form setting) {
+    int form = COUNT(scene->forms, Form);
+    int count = holder ? FPDFFormObj_CountObjects(holder) : FPDFPage_CountObjects(scene->page->page);
+    ADD(scene->forms, Form) = setting;
+    for (int at = 0; at < count; at++) {
+        Handle handle = holder ? FPDFFormObj_GetObject(holder, at) : FPDFPage_GetObject(scene->page->page, at);
+        int kind = FPDFPageObj_GetType(handle);
+        Rect box = holder ? transform(bounds_of(handle), setting.to_user) : bounds_of(handle);
+        if (!touch(box, scene->page->crop)) continue;
+        if (kind == PAGEOBJ_TEXT) {
+            add_run(scene, handle, form, box);
+        } else if (kind == PAGEOBJ_FORM) {
+            Form inner = setting_within(scene, handle, form, box);
+            inner.to_user = compose(matrix_of(handle), setting.to_user);
+            inner.alpha = colour_of_paint(handle, false, &setting).alpha;
+            /* PDFium does not tell which forms have a layer of their own. */
+            if (scene->has_layered_forms) inner.layer = handle;
+            add_objects(scene, handle, inner); /* PDFium bounds the depth to which forms nest. */
+        } else {
+            add_paint(scene, handle, kind, form, box);
+        }
+    }
+}
+
+void read_scene(Scene *scene) { add_objects(scene, NULL, (Form){IDENTITY, EVERYWHERE, OPAQUE, false, NULL}); }
+
+void release_scene(Scene *scene) {
+    List *lists[] = {&scene->forms, &scene->paints, &scene->runs, &scene->letters, &scene->path.vertices};
+    for (size_t at = 0; at < sizeof lists / sizeof *lists; at++) release(lists[at]);
+    for (int at = 0; at < CLIP_DEPTH; at++) release(&scene->clips[at].vertices);
+}
