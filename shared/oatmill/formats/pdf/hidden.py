@@ -120,10 +120,10 @@ def _merge(copies: list[slice], fates: bytearray) -> None:
 
     A flattened drawing prints a word once for each of its tiles.
     """
-    best = min(copies, key=lambda place: sum(fates[place]))
+    _, first, last = min((sum(fates[place]), place.start, place.stop) for place in copies)
     letters = zip(*(fates[place] for place in copies), strict=True)
     merged = bytes(Fate.SHOWN if own.count(Fate.SLIVER) > 1 else min(own) for own in letters)
     for place in copies:
         if any(fates[place]):
             fates[place] = bytes([Fate.ABSENT]) * len(merged)
-    fates[best] = merged
+    fates[first:last] = merged

@@ -101,7 +101,8 @@ class PdfPage:
         """Put `blank` in place of each hidden character. `text` has one item for each character index."""
         if not self.hidden:
             return text
-        pieces, start = [], 0
+        pieces: list[str] = []
+        start = 0
         for hidden in self.hidden:
             pieces += (text[start : hidden.start], blank * len(hidden))
             start = hidden.stop
