@@ -20,6 +20,9 @@ MAX_RENDER_PIXELS, MAX_RENDER_SIDE = 25_000_000, 30_000
 # A page's picture adds about 250 kB to the wireframe, so a longer document's wireframe is bare.
 MAX_PICTURED_PAGES = 100
 
+# Of an XFA form: each of its XML packets, and the nodes that are read as its data repeats its template.
+MAX_XFA_BYTES, MAX_XFA_NODES = 16 << 20, 1_000_000
+
 # The OATS schema's own bounds.
 MAX_BLOCKS = 100_000
 MAX_BLOCK_CHARS = 4096

@@ -13,8 +13,8 @@ def pack(content: PageContent, settings: ReadSettings) -> PackedPage:
         from oatmill.layout.arrange import arrange
 
         arranged = arrange(content.sheet, settings.multicolumn, settings.layout_unit, settings.word_boxes)
-        blocks = arranged.blocks if settings.layout_unit else blocks
-        elements, has_columns = arranged.elements, arranged.has_columns
+        blocks = [*arranged.blocks, *blocks] if settings.layout_unit else blocks
+        elements, has_columns = [*arranged.elements, *elements], arranged.has_columns
     record, boxed, plain = encode_blocks(content.summary.report.page_number, blocks)
     return PackedPage(
         replace(content.summary, boxed_blocks=boxed, plain_blocks=plain, has_columns=has_columns),

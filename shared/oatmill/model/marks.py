@@ -19,6 +19,7 @@ BULLETS = "•‣⁃∙·●○◦■□▪▫◆◇♦❖►▶▸➢➣➤➔�
 # These begin a list item too, but say something, so no export replaces them.
 CHECK_MARKS = "✓✔☐☒"
 TICKED, UNTICKED = "☒", "☐"
+TICKED, UNTICKED = "☒", "☐"
 
 _SUPERSCRIPTS = dict(
     zip(

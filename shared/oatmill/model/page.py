@@ -78,10 +78,10 @@ class PageSummary(Struct, frozen=True, gc=False):
 
 
 class PageContent(Struct, frozen=True):
-    """What a format read of a page: a sheet for layout, or the elements that the file itself states."""
+    """What a format read of a page: a sheet for layout, and then the elements that the file itself states."""
 
     summary: PageSummary
-    blocks: Sequence[Block] = ()  # for the record, unless layout is to make them
+    blocks: Sequence[Block] = ()  # for the record, after any that layout makes
     sheet: Sheet | None = None
     elements: Sequence[Element] = ()
     image: bytes = b""  # JPEG

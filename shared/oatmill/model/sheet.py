@@ -20,7 +20,7 @@ class Style(Struct, frozen=True, gc=False):
     italic: bool = False
     font: str = ""
     angle: int = 0  # degrees clockwise from the sheet's reading direction
-    entered: bool = False  # typed into a form field
+    entered: bool = False  # typed into a form field or a note, or stamped
     heading: int = 0  # its level, if the file tags it as a heading
 
 

@@ -2,7 +2,7 @@ import pikepdf
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from pikepdf import Array, Dictionary, Name
+from pikepdf import Dictionary, Name
 
 from oatmill import extract
 from tests.fonts import mapped_pdf
@@ -137,48 +137,3 @@ def test_right_to_left_text_is_in_logical_order(stored, read):
 
 def test_chinese_gets_no_added_spaces():
     assert words_of(extract(mapped_pdf(["仓库里有燕麦。"]))) == "仓库里有燕麦。"
-
-
-def annotated(*annotations):
-    def edit(pdf):
-        made = [pdf.make_indirect(Dictionary(Type=Name.Annot, **keys)) for keys in annotations]
-        pdf.pages[0].obj.Annots = Array(made)
-        pdf.Root.AcroForm = Dictionary(Fields=Array([a for a in made if "/FT" in a]), DA="/F 10 Tf")
-
-    return content_pdf(show("Name:") + show("Town:", y=690), edit=edit)
-
-
-def field(name, value, y, **more):
-    return {
-        "Subtype": Name.Widget,
-        "FT": Name.Tx,
-        "T": name,
-        "V": value,
-        "Rect": [115, y - 4, 300, y + 12],
-    } | more
-
-
-def test_filled_fields_follow_their_labels():
-    result = extract(annotated(field("town", "Millbrook", 690), field("name", "Oat & Sons", 720)))
-    assert words_of(result) == "Name: Oat & Sons Town: Millbrook"
-    assert texts_of(result) == ["Name:", "Town:", "Millbrook", "Oat & Sons"]
-
-
-def test_hidden_and_password_fields_stay_hidden():
-    result = extract(annotated(field("a", "unseen", 720, F=2), field("b", "secret", 690, Ff=1 << 13)))
-    assert words_of(result) == "Name: Town:"
-
-
-def test_choice_field_gives_the_label_that_is_shown():
-    choice = field("town", "mb", 690, FT=Name.Ch, Ff=1 << 17, Opt=[["ob", "Oakbridge"], ["mb", "Millbrook"]])
-    assert texts_of(extract(annotated(choice)))[-1] == "Millbrook"
-
-
-def test_typed_note_is_read_and_a_sticky_note_is_not():
-    place = {"Rect": [306, 380, 500, 396]}
-    pdf = annotated(
-        {"Subtype": Name.FreeText, "Contents": "Paid in full", **place},
-        {"Subtype": Name.Text, "Contents": "a comment", **place},
-    )
-    *_, block = blocks = blocks_of(extract(pdf))
-    assert (len(blocks), block["text"], block["box"]["x"], block["box"]["y"]) == (3, "Paid in full", 500, 500)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from oatmill.errors import InvalidPageSize, Unreadable
-from oatmill.formats.pdf.annotations import Note, read_notes
+from oatmill.formats.pdf.annotations import PICTURED, Note, read_comments, read_notes
 from oatmill.formats.pdf.file import PdfFile
 from oatmill.formats.pdf.hidden import leave_out_hidden
 from oatmill.formats.pdf.judge import FORCED, judge
@@ -14,6 +14,7 @@ from oatmill.formats.pdf.outcome import Outcome, carry_out
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.runs import count_words, read_runs
 from oatmill.formats.pdf.sheet import read_sheet
+from oatmill.formats.pdf.xfa import with_xfa
 from oatmill.geometry import to_box
 from oatmill.model import (
     Block,
@@ -35,7 +36,7 @@ def read_content(file: PdfFile, source: SourceFile, task: PageTask, settings: Re
     with file.page(index, source.user_units.get(index, 1.0)) as page:
         page.number, page.may_have_tracked_spaces = task.number, source.may_have_tracked_spaces
         hidden_warnings = leave_out_hidden(page, source.has_layered_forms, keep=settings.hidden_text)
-        notes = read_notes(page)
+        notes, doubts = read_notes(file, index, page, settings.hidden_text)
         lost_letters = restore_ligatures(page, lambda font: file.structure.glyph_names(index, font))
         verdict = FORCED if settings.force_ocr else judge(page, bool(notes))
         warnings = _check_size(page, settings.strict)
@@ -43,6 +44,7 @@ def read_content(file: PdfFile, source: SourceFile, task: PageTask, settings: Re
         warnings += outcome.warnings
         if outcome.has_native_text:
             warnings += hidden_warnings
+        warnings += [doubt for doubt in doubts if not (doubt == PICTURED and outcome.scan)]
         if lost_letters and outcome.has_native_text:
             warnings.append("its fonts leave some letters unnamed, which only force_ocr reads")
         is_blank = outcome.method is Method.BLANK
@@ -58,7 +60,9 @@ def read_content(file: PdfFile, source: SourceFile, task: PageTask, settings: Re
         if settings.lays_out(summary):
             sheet = read_sheet(page, outcome.has_native_text, notes, outcome.scan, outcome.pictures)
         blocks = _runs(page, outcome, notes) if settings.record and not settings.layout_unit else []
-        return PageContent(summary, blocks, sheet, image=_image(page) if settings.image else b"")
+        comments = read_comments(page, notes) if settings.comments and settings.elements else []
+        content = PageContent(summary, blocks, sheet, comments, _image(page) if settings.image else b"")
+    return with_xfa(content, file, settings) if task.number == 1 else content
 
 
 def _check_size(page: PdfPage, strict: bool) -> list[str]:

@@ -1,6 +1,5 @@
 """An open PDF: passwords, repair, and the loading of pages."""
 
-import ctypes
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -23,16 +22,10 @@ class PdfFile:
         self.path = path
         self.pointer, self.password = _load(path, passwords)
         self.page_count: int = raw.FPDF_GetPageCount(self.pointer)
-        self._form_info = raw.FPDF_FORMFILLINFO(version=1)
-        self._form = None
-        if raw.FPDF_GetFormType(self.pointer) != raw.FORMTYPE_NONE:
-            self._form = raw.FPDFDOC_InitFormFillEnvironment(self.pointer, ctypes.byref(self._form_info))
 
     def close(self) -> None:
         if "structure" in vars(self):
             self.structure.close()
-        if self._form:
-            raw.FPDFDOC_ExitFormFillEnvironment(self._form)
         raw.FPDF_CloseDocument(self.pointer)
 
     @property
@@ -53,7 +46,7 @@ class PdfFile:
 
     @contextmanager
     def page(self, number: int, user_unit: float = 1.0) -> Iterator[PdfPage]:
-        page = PdfPage(self.pointer, self._form, number, user_unit)
+        page = PdfPage(self.pointer, number, user_unit)
         try:
             yield page
         finally:

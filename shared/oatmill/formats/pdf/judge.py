@@ -94,7 +94,8 @@ def _without_text(page: PdfPage, has_notes: bool) -> Verdict:
         return Verdict(Method.OCR, Reason.OUTLINED_TEXT, keeps_native=True)
     # A font too broken to give characters may still draw them.
     undecoded = not page.text and any(map(area, drawing.bounds(TEXT, page.user_to_shown)))
-    if undecoded or any(True for _ in annotations(page, raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_INK)):
+    marks = annotations(page, raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_INK)
+    if undecoded or any(mark.position not in page.noted for mark in marks):
         return Verdict(Method.OCR, Reason.NO_TEXT)
     # Letters may also be cut out of a gradient, or lie in the pattern that a plain box is filled with.
     if (drawing.objects(PATH) or drawing.objects(SHADING)) and _shows_other_print(page, set(), 0.0):

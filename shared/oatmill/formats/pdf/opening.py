@@ -6,8 +6,10 @@ from pathlib import Path
 
 from oatmill.errors import Corrupt, TooManyPages
 from oatmill.formats.pdf.file import PdfFile
+from oatmill.formats.pdf.pdfium import raw
 from oatmill.formats.pdf.prescan import Findings, prescan
 from oatmill.formats.pdf.references import has_reached_table
+from oatmill.formats.pdf.xfa import add_xfa_warning
 from oatmill.limits import MAX_PAGES
 from oatmill.model import DocumentInfo, SourceFile
 
@@ -49,8 +51,18 @@ def open_checked(
             findings.may_have_tracked_spaces,
             has_layered_forms=findings.has_layered_forms,
         )
+        _add_unread_parts(file, findings, info)
         closer.pop_all()
     return file, source
+
+
+def _add_unread_parts(file: PdfFile, findings: Findings, info: DocumentInfo) -> None:
+    """Tell of what the file holds besides its pages."""
+    add_xfa_warning(info, file)
+    if findings.may_embed_files or file.is_encrypted or raw.FPDFDoc_GetAttachmentCount(file.pointer) > 0:
+        from oatmill.formats.pdf.embedded_files import add_embedded_files
+
+        add_embedded_files(info, file.structure)
 
 
 def _open_or_repair(path: Path, passwords: Sequence[str], spare: Path, info: DocumentInfo) -> PdfFile:

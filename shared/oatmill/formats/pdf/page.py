@@ -29,11 +29,12 @@ _letters: dict[int, str] = {}
 class PdfPage:
     """`user` coordinates are the file's own, with y upwards; `shown` ones are points as displayed."""
 
-    def __init__(self, document: Any, form: Any, number: int, user_unit: float) -> None:
+    def __init__(self, document: Any, number: int, user_unit: float) -> None:
         pointer = raw.FPDF_LoadPage(document, number - 1)
         if not pointer:
             raise Unreadable(Reason.DAMAGED)
-        self.document, self.form, self.pointer, self.number = document, form, pointer, number
+        self.document, self.pointer, self.number = document, pointer, number
+        self.noted: set[int] = set()  # the positions of the annotations whose text was read natively
         self.may_have_tracked_spaces = False
         # What a reader cannot see: ranges of character indexes, in order, and the text objects hidden whole.
         self.hidden: Sequence[range] = ()

@@ -31,6 +31,7 @@ class Findings(Struct):
     may_have_tracked_spaces: bool = False
     may_have_lost_content: bool = False  # pikepdf can tell, page by page
     has_strayed_reference: bool = False
+    may_embed_files: bool = False
     has_broken_index: bool = False  # a stream of objects or of cross-references
     has_wrong_offsets: bool = False
     has_layered_forms: bool = False
@@ -49,6 +50,7 @@ class Findings(Struct):
 
     def check_pages(self, objects: bytes) -> None:
         self.may_set_user_unit |= b"/UserUnit" in objects
+        self.may_embed_files |= b"/EF" in objects
         self.nodes.update(references.page_tree_nodes(objects))
 
     def check_objects(self, objects: bytes) -> None:
@@ -92,7 +94,8 @@ def prescan(path: Path, is_encrypted: bool, for_words: bool) -> Findings:
 def _check_packed_objects(findings: Findings, dictionary: bytes, data: bytes) -> None:
     whole = _is_whole(dictionary, data, findings.check_pages)
     findings.has_broken_index |= whole is False
-    findings.may_set_user_unit |= not whole or b"/Predictor" in dictionary
+    if not whole or b"/Predictor" in dictionary:
+        findings.may_set_user_unit = findings.may_embed_files = True
 
 
 def _is_whole(dictionary: bytes, data: bytes, look: Callable[[bytes], None] | None = None) -> bool | None:

@@ -10,6 +10,7 @@ from lxml import etree
 
 from oatmill.errors import Unreadable
 from oatmill.formats.dates import iso_date
+from oatmill.formats.pdf.entries import entry
 from oatmill.formats.pdf.file import PdfFile
 from oatmill.formats.pdf.page import clean
 from oatmill.formats.pdf.pdfium import raw, wide_string
@@ -76,14 +77,10 @@ def _add_flags(info: DocumentInfo, pdf: pikepdf.Pdf) -> None:
     # The catalog may raise the header's version, but not lower it.
     if re.fullmatch(r"/\d\.\d", version := str(root.get("/Version", ""))):
         properties.pdf_version = max(version[1:], pdf.pdf_version)
-    scripts = _entry(_entry(root, "/Names"), "/JavaScript")
-    properties.javascript = any(_entry(scripts, key) for key in ("/Names", "/Kids")) or any(
+    scripts = entry(entry(root, "/Names"), "/JavaScript")
+    properties.javascript = any(entry(scripts, key) for key in ("/Names", "/Kids")) or any(
         map(_runs_script, _actions(pdf))
     )
-
-
-def _entry(node: pikepdf.Object | None, key: str) -> pikepdf.Object | None:
-    return node.get(key) if isinstance(node, pikepdf.Dictionary) else None
 
 
 def _actions(pdf: pikepdf.Pdf) -> Iterator[pikepdf.Object | None]:
@@ -93,8 +90,8 @@ def _actions(pdf: pikepdf.Pdf) -> Iterator[pikepdf.Object | None]:
         annotations = page.obj.get("/Annots")
         owners += [page.obj, *(annotations if isinstance(annotations, pikepdf.Array) else ())]
         for owner in owners:
-            yield _entry(owner, "/A")
-            for triggers in (_entry(owner, "/AA"), _entry(_entry(owner, "/Parent"), "/AA")):
+            yield entry(owner, "/A")
+            for triggers in (entry(owner, "/AA"), entry(entry(owner, "/Parent"), "/AA")):
                 if isinstance(triggers, pikepdf.Dictionary):
                     yield from triggers.values()
         owners.clear()
@@ -102,10 +99,10 @@ def _actions(pdf: pikepdf.Pdf) -> Iterator[pikepdf.Object | None]:
 
 def _runs_script(action: pikepdf.Object | None) -> bool:
     for _ in range(_MAX_ACTIONS):
-        if action is None or _entry(action, "/JS") is not None:
+        if action is None or entry(action, "/JS") is not None:
             break
-        action = _entry(action, "/Next")
-    return _entry(action, "/JS") is not None
+        action = entry(action, "/Next")
+    return entry(action, "/JS") is not None
 
 
 def _add_xmp(info: DocumentInfo, pdf: pikepdf.Pdf) -> None:

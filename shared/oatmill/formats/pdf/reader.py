@@ -7,6 +7,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from oatmill.formats.interface import THUMBNAIL_PIXELS, Detail, Reader
+from oatmill.formats.pdf.annotations import hide_passwords
 from oatmill.formats.pdf.content import read_content
 from oatmill.formats.pdf.file import PdfFile
 from oatmill.formats.pdf.opening import open_checked
@@ -47,6 +48,7 @@ class PdfReader(Reader):
             from oatmill.formats.pdf.render import jpeg
 
             with self._file.page(1) as page:
+                hide_passwords(self._file, 1, page)
                 info.thumbnail = jpeg(page, THUMBNAIL_PIXELS)
 
     def read_page(self, task: PageTask, settings: ReadSettings) -> PageContent:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from PIL import Image
 
 from oatmill.errors import Unreadable
-from oatmill.formats.pdf.annotations import annotations
+from oatmill.formats.pdf.annotations import hiding_annotations
 from oatmill.formats.pdf.objects import TEXT, as_object
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.pdfium import raw
@@ -54,21 +54,13 @@ def jpeg(page: PdfPage, longest_side: int) -> bytes:
 
 @contextmanager
 def hiding(page: PdfPage, *, text: bool) -> Iterator[None]:
-    """Leave form fields, typed notes and, if asked, native text out of renders: they are read natively."""
+    """Leave out of renders what is read natively: annotations' text and, if asked, the page's."""
     objects = [as_object(key) for key in page.drawing.objects(TEXT)] if text else []
-    flags = {}
-    for annotation in annotations(page, raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT):
-        index = raw.FPDFPage_GetAnnotIndex(page.pointer, annotation)
-        flags[index] = raw.FPDFAnnot_GetFlags(annotation)
-        raw.FPDFAnnot_SetFlags(annotation, flags[index] | raw.FPDF_ANNOT_FLAG_HIDDEN)
     for pointer in objects:
         raw.FPDFPageObj_SetIsActive(pointer, False)
     try:
-        yield
+        with hiding_annotations(page, page.noted):
+            yield
     finally:
         for pointer in objects:
             raw.FPDFPageObj_SetIsActive(pointer, True)
-        for index, old in flags.items():
-            annotation = raw.FPDFPage_GetAnnot(page.pointer, index)
-            raw.FPDFAnnot_SetFlags(annotation, old)
-            raw.FPDFPage_CloseAnnot(annotation)

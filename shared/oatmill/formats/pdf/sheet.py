@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from oatmill.formats.pdf.annotations import Note, read_links
+from oatmill.formats.pdf.annotations import Note, read_links, with_boxes_ticked, without_covered_boxes
 from oatmill.formats.pdf.objects import IMAGE
 from oatmill.formats.pdf.page import PdfPage
-from oatmill.formats.pdf.styles import angle_of
+from oatmill.formats.pdf.styles import moved
 from oatmill.formats.pdf.words import read_words
-from oatmill.geometry import Matrix, compose, invert, transform
-from oatmill.model import Area, OcrResult, Sheet, Word
+from oatmill.geometry import compose, invert, transform
+from oatmill.model import Area, OcrResult, Sheet
 
 
 def read_sheet(
@@ -22,13 +22,15 @@ def read_sheet(
     else:
         sheet = Sheet(page.number, page.width, page.height, page.shown_to_per_mille)
         to_sheet = page.user_to_shown
+    sheet.words = with_boxes_ticked(without_covered_boxes(sheet.words, notes, to_sheet), page, to_sheet)
     for note in notes:
         sheet.words += note.words(to_sheet)
     if scan:
         to_scan = compose(page.user_to_shown, invert(scan.to_picture))
-        stamps = [_moved(word, compose(invert(to_sheet), to_scan)) for word in sheet.words]
+        stamps = [moved(word, compose(invert(to_sheet), to_scan)) for word in sheet.words]
         to_per_mille = compose(scan.to_picture, page.shown_to_per_mille)
-        sheet = Sheet(page.number, scan.width, scan.height, to_per_mille, stamps + scan.words)
+        words = stamps + without_covered_boxes(scan.words, notes, to_scan)
+        sheet = Sheet(page.number, scan.width, scan.height, to_per_mille, words)
         sheet.rulings, sheet.links = scan.rulings, read_links(page, to_scan)
         return sheet
     drawing = page.drawing
@@ -38,8 +40,3 @@ def read_sheet(
     sheet.pictures += [replace(picture, rect=transform(picture.rect, from_shown)) for picture in pictures]
     sheet.links = read_links(page, to_sheet)
     return sheet
-
-
-def _moved(word: Word, matrix: Matrix) -> Word:
-    angle = (word.style.angle + angle_of((1.0, 0.0), matrix)) % 360
-    return Word(word.text, *transform(word.rect, matrix), replace(word.style, angle=angle))

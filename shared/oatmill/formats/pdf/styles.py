@@ -7,8 +7,8 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from oatmill.formats.pdf.native import Setting
-from oatmill.geometry import Matrix
-from oatmill.model import Style
+from oatmill.geometry import Matrix, transform
+from oatmill.model import Style, Word
 
 # Names say more than descriptors do, which many producers fill with constants.
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?:ital)?$|[-,.]bd?(?:it?|cn)?$|^(?:cm|sf|ec|lm)\w*bx|^cmb\d")
@@ -49,6 +49,12 @@ def angle_of(direction: tuple[float, float], to_shown: Matrix) -> int:
         return 0
     quarter = round(degrees / 90) * 90
     return (quarter if abs(degrees - quarter) <= MAX_SKEW_DEGREES else round(degrees)) % 360
+
+
+def moved(word: Word, matrix: Matrix) -> Word:
+    """Return a word as it lies on another sheet."""
+    angle = (word.style.angle + angle_of((1.0, 0.0), matrix)) % 360
+    return Word(word.text, *transform(word.rect, matrix), replace(word.style, angle=angle))
 
 
 @lru_cache(maxsize=256)

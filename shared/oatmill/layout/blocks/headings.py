@@ -125,6 +125,7 @@ def _is_heading(passage: Passage, before: Passage | None, after: Passage | None,
         return False
     if (
         lines[0].has_drawn_bullet
+        or lines[0].style.entered
         or not reads_like_title(text)
         or any(line.gap > MAX_GAP_EM * line.size for line in lines)
     ):
