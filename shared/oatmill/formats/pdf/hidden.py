@@ -53,9 +53,15 @@ def leave_out_hidden(page: PdfPage, has_layered_forms: bool, *, keep: bool) -> l
     for copies in _copies(page, fates):
         _merge(copies, fates)
     page.hidden = [range(*match.span()) for match in _HIDDEN.finditer(fates)]
+    page.cuts = [hidden for hidden in page.hidden if _cuts_word(page.text, hidden, fates)]
     page.hidden_objects = frozenset(unseen.objects)
     warnings = [CONCEALED_WARNING] if _conceals_something(page, fates) else []
     return [*warnings, UNCHECKED_WARNING] if Fate.UNCHECKED in fates else warnings
+
+
+def _cuts_word(text: str, hidden: range, fates: bytearray) -> bool:
+    neighbours = text[hidden.start - 1 : hidden.start] + text[hidden.stop : hidden.stop + 1]
+    return fates[hidden.start] == Fate.PAINTED_OVER and bool(neighbours.strip())
 
 
 def _conceals_something(page: PdfPage, fates: bytearray) -> bool:

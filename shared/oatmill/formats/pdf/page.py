@@ -39,6 +39,7 @@ class PdfPage:
         # What a reader cannot see: ranges of character indexes, in order, and the text objects hidden whole.
         self.hidden: Sequence[range] = ()
         self.hidden_objects: Collection[int] = ()
+        self.cuts: Sequence[range] = ()  # those of `hidden` that are painted over, and only part of a word
         self.text_pointer = raw.FPDFText_LoadPage(pointer)
         crop = raw.FS_RECTF()
         raw.FPDF_GetPageBoundingBox(pointer, crop)

@@ -10,6 +10,7 @@ from oatmill.formats.pdf.accents import text_with_accents_placed
 from oatmill.formats.pdf.letterspacing import join_spaced_letters
 from oatmill.formats.pdf.page import PdfPage, clean
 from oatmill.formats.pdf.styles import style_of
+from oatmill.formats.pdf.typed_over import join_typed_pieces
 from oatmill.formats.pdf.vertical_text import FIRST_IDEOGRAPH, is_vertical, vertical_words
 from oatmill.geometry import Matrix, compose, invert, quarter_turns
 from oatmill.model import Sheet, Style
@@ -38,7 +39,7 @@ def read_words(page: PdfPage) -> tuple[Sheet, Matrix]:
             words = list(vertical_words(page, tokens, to_sheet))
             copies = page.native.copies(words)
             words = [word for position, word in enumerate(words) if position not in copies]
-    sheet.words = join_spaced_letters(words, page.text)
+    sheet.words = join_spaced_letters(join_typed_pieces(words, page, to_sheet), page.text)
     return sheet, to_sheet
 
 

@@ -145,6 +145,7 @@ static void spread(Scene *scene, const Grid *grid, Paint paint, int number) {
                 if (!overlaps(run, look.box)) continue;
                 bool is_over = entry.run < paint.runs_before;
                 if (!paint.handle) add_cover(run, paint.box), scene->has_covering_annotation = true;
+                else if (is_over && run->is_clip) run->is_stencil = true;
                 else if (paint.kind == PAGEOBJ_PATH) meet_path(scene, run, paint, &look, is_over);
                 else meet_picture(run, paint, &look, is_over);
             }

@@ -15,7 +15,10 @@ enum {
 enum { SHOWN, UNCHECKED, SLIVER, ABSENT, UNINKED, PAINTED_OVER };
 enum { FATES, HIDDEN_RUNS, TYPED_RUNS, SHIFTS };
 
-static bool is_doubted(const Run *run) { return run->is_scan_layer ? run->doubts & COVERED : run->doubts || run->may_stand_in; }
+/* Leaving a stencil out of a proof would not take away what is painted through it. */
+static bool is_doubted(const Run *run) {
+    return !run->is_stencil && (run->is_scan_layer ? run->doubts & COVERED : run->doubts || run->may_stand_in);
+}
 
 static bool is_blank(Code code) { return code == ' ' || code == '\r' || code == '\n' || code == 0xA0; }
 
@@ -54,7 +57,7 @@ static void find_copies_of_runs(Scene *scene) {
 
 /* Tells whether two letters in a row are of one word to the eye. Some producers make a run of each letter. */
 static bool continues(const Run *runs, int before, int own) {
-    return before == own || (before >= 0 && before == own - 1 && runs[before].doubts == FAINT && runs[own].doubts == FAINT &&
+    return before == own || (before >= 0 && before == own - 1 && (runs[before].doubts | runs[own].doubts) == FAINT &&
                              !memcmp(&runs[before].colour, &runs[own].colour, sizeof(Colour)));
 }
 
@@ -63,6 +66,10 @@ static void find_letters(Scene *scene, Text text) {
     int *owners = find_owners(scene, text), total = 0;
     Run *runs = ITEMS(scene->runs, Run);
     find_copies_of_runs(scene);
+    for (int at = 1; at < text.length; at++) {
+        int before = owners[at - 1], own = owners[at];
+        if (before != own && continues(runs, before, own)) runs[before].doubts = runs[own].doubts = FAINT;
+    }
     for (int at = 0; at < COUNT(scene->runs, Run); at++) {
         int count = is_doubted(&runs[at]) ? runs[at].letters.end : 0;
         runs[at].letters = (Span){total, total}, total += count;
@@ -86,10 +93,6 @@ static double unclipped_share(const Run *run, const Letter *letter) {
 
 static bool is_cut_off(const Run *run, const Letter *letter) {
     return run->doubts & CUT && !run->has_copies && !run->is_scan_layer && unclipped_share(run, letter) < MIN_UNCLIPPED_SHARE;
-}
-
-static bool is_covered(const Run *run, const Letter *letter) {
-    return run->doubts & COVERED && holds_centre(run->cover, letter->cell);
 }
 
 /* Settles the letters of a run that need no proof, and marks the rest. */

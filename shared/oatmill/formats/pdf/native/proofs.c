@@ -11,6 +11,8 @@ static const double MAX_SPARE_AREA = 10000;
 static const double MAX_PICTURE_PIXELS = 64e6;
 /* Of a letter's width and of its height: a smaller remnant, such as a descender, cannot be read. */
 static const double MIN_READABLE_SHARE = 0.4;
+/* A cover's own edge is no print. */
+static const double COVER_EDGE_PT = 1.0;
 enum {
     MAX_PLACES = 3, /* parts of the page that are drawn apart */
     MAX_PROOFS = 3, /* of each, beside the one without the text in doubt */
@@ -127,18 +129,28 @@ static void compare_letters(const Proof *p) {
     }
 }
 
-/* Credits the letters that stand in for print with its ink. Outside a cover they need not be aligned with it. */
+/* Credits a run's letters with the ink of the print that they stand for. They are not aligned with it letter by
+   letter, so those under a cover are judged word by word, and the others all together. */
+static void credit_with_print(const Proof *p, const Run *run) {
+    Letter *letters = ITEMS(p->scene->letters, Letter);
+    bool run_has_print = has_print(p, pixels_in(p, run->box));
+    for (int start = run->letters.start, end; start < run->letters.end; start = end) {
+        Rect word = letters[start].cell;
+        for (end = start + 1; end < run->letters.end && !letters[end].starts_word; end++) word = around(word, letters[end].cell);
+        Rect covered = shared_by(word, run->cover);
+        bool has_covered_print = area_of(covered) > 0 && has_print(p, pixels_in(p, inset(covered, COVER_EDGE_PT)));
+        for (Letter *letter = letters + start; letter < letters + end; letter++)
+            if (letter->needs_proof && (is_covered(run, letter) ? has_covered_print : run_has_print)) letter->ink = WHOLE;
+    }
+}
+
 static void look_for_print(const Proof *p) {
     bool is_drawn = false;
-    for (int at = 0, last = -1, run_has_print = 0; at < COUNT(p->scene->letters, Letter); at++) {
-        Letter *letter = &ITEMS(p->scene->letters, Letter)[at];
-        const Run *run = &ITEMS(p->scene->runs, Run)[letter->run];
-        if (!letter->needs_proof || run->place != p->place || !run->may_stand_in || letter->ink == WHOLE) continue;
+    for (int at = 0; at < COUNT(p->scene->runs, Run); at++) {
+        const Run *run = &ITEMS(p->scene->runs, Run)[at];
+        if (run->place != p->place || !run->may_stand_in) continue;
         if (!is_drawn) show_only(p->scene, NO_PROOF, false), draw(p, p->without), is_drawn = true;
-        if (letter->run != last) last = letter->run, run_has_print = has_print(p, pixels_in(p, run->box));
-        bool is_covered = holds_centre(run->cover, letter->cell);
-        Rect middle = inset(letter->cell, least(width_of(letter->cell), height_of(letter->cell)) / 4);
-        if (is_covered ? has_print(p, pixels_in(p, middle)) : run_has_print) letter->ink = WHOLE;
+        credit_with_print(p, run);
     }
 }
 

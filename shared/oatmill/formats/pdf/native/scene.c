@@ -6,7 +6,7 @@ static const double MIN_PAINT_PT = 1.6;
 /* A clip often grazes its text by this much. */
 static const double CLIP_SLACK_PT = 1.0;
 static const Colour PAPER = {255, 255, 255, OPAQUE};
-enum { MODE_FILL, MODE_STROKE, MODE_FILL_STROKE, MODE_INVISIBLE }; /* the next four modes also clip */
+enum { MODE_FILL, MODE_STROKE, MODE_FILL_STROKE, MODE_INVISIBLE, ALSO_CLIPS };
 
 Colour colour_of_paint(Handle object, bool is_stroke, const Form *form) {
     unsigned red = 0, green = 0, blue = 0, alpha = OPAQUE;
@@ -59,7 +59,7 @@ Form setting_within(Scene *scene, Handle object, int form, Rect box) {
 
 static void add_run(Scene *scene, Handle handle, int form, Rect box) {
     Form setting = setting_within(scene, handle, form, box);
-    int mode = FPDFTextObj_GetTextRenderMode(handle) & 3;
+    int full_mode = FPDFTextObj_GetTextRenderMode(handle), mode = full_mode % ALSO_CLIPS;
     Colour colour = colour_of_paint(handle, mode == MODE_STROKE, &setting);
     bool is_blended = colour.alpha == OPAQUE && FPDFPageObj_HasTransparency(handle);
     if (mode == MODE_FILL_STROKE && is_like(colour, PAPER)) {
@@ -73,7 +73,8 @@ static void add_run(Scene *scene, Handle handle, int form, Rect box) {
     int position = COUNT(scene->runs, Run);
     ADD(scene->runs, Run) = (Run){
         .handle = handle, .layer = setting.layer, .box = box, .clip = setting.clip, .cover = NOWHERE,
-        .colour = colour, .doubts = doubts, .last_paint = -1, .original = position, .proof = NO_PROOF,
+        .colour = colour, .doubts = doubts, .is_clip = full_mode >= ALSO_CLIPS,
+        .last_paint = -1, .original = position, .proof = NO_PROOF,
     };
 }
 

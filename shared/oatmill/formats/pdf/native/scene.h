@@ -51,6 +51,7 @@ typedef struct {
     unsigned doubts;
     double pixels_behind; /* of the picture or gradient that it stands on, if it does */
     bool is_under_picture;
+    bool is_clip, is_stencil; /* a stencil is a clip that something is painted through */
     bool may_stand_in; /* for print that a picture or outlines show */
     bool is_scan_layer;
     int last_paint; /* the last that was compared with it */
@@ -86,6 +87,8 @@ typedef struct {
 
 /* Past this many steps, some 20 ms, drawing the page is the quicker way to an answer. */
 static inline bool is_overworked(const Scene *scene) { return scene->steps > 4000000; }
+
+static inline bool is_covered(const Run *run, const Letter *letter) { return holds_centre(run->cover, letter->cell); }
 
 /* scene.c */
 void read_scene(Scene *scene);
