@@ -27,6 +27,7 @@ def test_form_box_is_written_once_even_if_a_result_is_saved():
     data = '<w:ffData><w:checkBox><w:default w:val="1"/></w:checkBox></w:ffData>'
     box = field("FORMCHECKBOX", "☐").replace('"begin"/>', f'"begin">{data}</w:fldChar>')
     assert text_and_warnings(docx(paragraph(box, "Tea"))) == ("☒ Tea", "")
+    assert texts(paragraph(box.replace('"end"', '"lost"'), "Tea"), paragraph("Milk")) == ["☒ Tea", "Milk"]
 
 
 @pytest.mark.parametrize(

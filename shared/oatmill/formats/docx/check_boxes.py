@@ -7,7 +7,7 @@ from oatmill.model.marks import TICKED, UNTICKED
 # A longer text before a box is a sentence that speaks of one.
 MAX_LABEL_WORDS = 12
 
-_SAME = str.maketrans(dict.fromkeys("☑🗹🗷⌧⮽", TICKED))
+_ALSO_TICKED = re.compile("[☑🗹🗷⌧⮽]")
 # In a symbol font these squares serve as check boxes. In other text they may end a proof, or be a letter.
 _SQUARES = dict.fromkeys("□◻⬜❏❐❑❒🞎🞏🞐", UNTICKED)
 _BOX = re.compile(f"([{TICKED}{UNTICKED}])")
@@ -16,10 +16,12 @@ _QUESTION = re.compile(r".*(?:[:?：？\t]|  )\s*(?=\S)")
 
 
 def uniform(text: str) -> str:
-    return text if text.isascii() else text.translate(_SAME)
+    """Write every kind of ticked box as ☒."""
+    return text if text.isascii() else _ALSO_TICKED.sub(TICKED, text)
 
 
 def from_symbols(text: str) -> str:
+    """Write the boxes and squares that a symbol font drew as ☒ or ☐."""
     return uniform("".join([_SQUARES.get(character, character) for character in text]))
 
 

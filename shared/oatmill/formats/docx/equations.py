@@ -15,7 +15,7 @@ _WRAPPERS = {f"{M}box", f"{M}e", *(W + name for name in ("ins", "moveTo", "sdt",
 _OPEN_ENDED = {M + name for name in ("f", "sSup", "sSubSup", "rad", "nary", "limUpp")}
 # A fraction needs no brackets beside a sign that binds no closer than its own stroke.
 _LOOSE = "+-−±∓=≠≈≡∼<>≤≥→⇒⇔∈,;×·⋅*&"
-_is_single = re.compile(r"[0-9]*\.?[0-9]*|.[\u0300-\u036f\u20d0-\u20ff]*").fullmatch
+_is_single = re.compile(r"[0-9]*+\.?[0-9]*|.[\u0300-\u036f\u20d0-\u20ff]*").fullmatch
 _is_common_fraction = re.compile(r"[0-9]+/[0-9]+").fullmatch
 _ends_in_whole_number = re.compile(r"(?<![0-9.])[0-9]+$").search
 

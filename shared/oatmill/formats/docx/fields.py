@@ -14,7 +14,7 @@ Compute = Callable[[Instruction, str | None], str]
 
 class _Field(Struct):
     url: str
-    form_value: str  # of a form's check box or menu, which Word shows whatever result is saved
+    form_value: str  # of a form's check box or menu
     code: list[str] = []
     result: list[str] | None = None  # None while it is in its instruction
 
@@ -78,7 +78,9 @@ class Fields:
             self.instruct(text)
             return False
         self._note_result(text)
-        return not self._open[-1].form_value
+        # Some programs save a form's value as its result too, and it has been given already.
+        form_value = self._open[-1].form_value
+        return not (form_value and text.strip() in (form_value, TICKED, UNTICKED))
 
     @property
     def is_hiding(self) -> bool:
@@ -86,12 +88,9 @@ class Fields:
 
     def end_paragraph(self) -> None:
         """Drop the fields that were never closed, which must not hide the rest of the document."""
-        while self._open and (field := self._open[-1]):
-            if field.result is None and not _is_condition(field.code):
-                self._instructed.pop()
-            elif field.result is None or not field.form_value:
-                break
+        while self._open and self._open[-1].result is None and not _is_condition(self._open[-1].code):
             self._open.pop()
+            self._instructed.pop()
 
     def _note_result(self, text: str) -> None:
         if (result := self._open[-1].result) is not None:

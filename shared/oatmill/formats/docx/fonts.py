@@ -20,7 +20,7 @@ _SYMBOL_FONT = re.compile(
     r"symbol(?: ?mt)?$|w[ie](?:ng|b)dings|.*dingbats|mt extra|marlett|monotype sorts", re.I
 )
 _MONOSPACED = re.compile(
-    r"courier|consol(?:as|e)|inconsolata|menlo|monaco|typewriter|mono(?!type|ton|gram)|\bcode\b|cascadia|fixedsys"
+    r"courier|consol(?:as|e)|inconsolata|menlo|monaco|(?<!american )typewriter|mono(?!type|ton|gram)|\bcode\b|cascadia|fixedsys"
     r"|^(?:hack|cousine|iosevka|terminal|letter gothic|anonymous pro)",
     re.I,
 )
