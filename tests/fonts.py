@@ -5,17 +5,21 @@ from tests.pdfs import content_pdf, show_lines
 _CODES = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
-def remapped_pdf(lines, claims, draw=show_lines):
-    """Draws `lines`, and says that each character in `claims` is the one it maps to."""
+def to_unicode(pdf, claims):
     pairs = [f"<{ord(drawn):02x}> <{said.encode('utf-16-be').hex()}>" for drawn, said in claims.items()]
     cmap = (
         "/CIDInit /ProcSet findresource begin 12 dict begin begincmap\n"
         "1 begincodespacerange <00> <ff> endcodespacerange\n"
         f"{len(pairs)} beginbfchar\n" + "\n".join(pairs) + "\nendbfchar endcmap end end"
     )
+    return pdf.make_stream(cmap.encode())
+
+
+def remapped_pdf(lines, claims, draw=show_lines):
+    """Draws `lines`, and says that each character in `claims` is the one it maps to."""
 
     def edit(pdf):
-        pdf.pages[0].Resources.Font.F.ToUnicode = pdf.make_stream(cmap.encode())
+        pdf.pages[0].Resources.Font.F.ToUnicode = to_unicode(pdf, claims)
 
     return content_pdf(draw(lines), edit=edit)
 

@@ -132,7 +132,7 @@ CELL_MARKER = re.compile(
 SECTION_NUMBER = re.compile(r"((?:\d{1,2}|[A-Z](?=\.)|[IVX]{2,5}(?=\.))(?:\.\d{1,2})*)\.?\s+(?=[^\W\d])")
 # A heading's number on a line of its own.
 DIVISION = re.compile(rf"{_any_of(_ALL.division)} \w{{1,6}}[.:]?|[IVX]+\.|\d\d?\.")
-NOTE_MARK = re.compile(r"\d{1,3}\.?\s*[^\d\s.,%)]|[*†‡§¹²³⁴-⁹]")
+NOTE_MARK = re.compile(r"\d{1,3}\.?\s*[^\d\s.,%)]|[*†‡§¹²³⁴-⁹ᵃᵇᶜᵈᵉᶠ]")
 PAGE_NUMBER = re.compile(
     rf"(?:{_any_of(_ALL.page)}\s*)?[-–—\[(]?\s*"
     r"(?:(?:[A-Z]{1,2}-)?\d{1,5}|(?=[ivxl])l?x{0,3}(?:i[xv]|v?i{0,3}))"

@@ -13,9 +13,10 @@ blank line. Finishing keeps its spaces and tabs, and joins its lines with newlin
 """
 
 import re
+from functools import lru_cache
 
 # The inside of a character class. Symbol fonts put their bullets in the private use area.
-BULLETS = "•‣⁃∙·●○◦■□▪▫◆◇♦❖►▶▸➢➣➤➔⮚❑\ue000-\uf8ff"
+BULLETS = "•‣⁃∙·●○◦■□▪▫◆◇♦❖►▶▸➢➣➤➔⮚❑❍★⬧⧫➥⇨☞\ue000-\uf8ff"
 # These begin a list item too, but say something, so no export replaces them.
 CHECK_MARKS = "✓✔☐☒"
 TICKED, UNTICKED = "☒", "☐"
@@ -34,6 +35,7 @@ _SUBSCRIPTS = dict(
 _SHIFTED = "".join([*_SUPERSCRIPTS.values(), *_SUBSCRIPTS.values()])
 # These read the same at any height, and cannot be taken for part of a word or a number.
 _SIGNS = "*∗†‡§¶®©™℠°′″'’ªº$€£¥¢%" + _SHIFTED
+_MATHS = "+-−–=±∞"
 _LIKE_RAISED = {"TM": "™", "SM": "℠", "◦": "°", "∘": "°"}
 # After a number, in English, French, Dutch and Catalan. The others are French titles, such as Mme.
 _ORDINAL = re.compile(
@@ -41,26 +43,34 @@ _ORDINAL = re.compile(
 )
 
 # A raised or lowered stretch, as `raised` and `lowered` write it.
-SCRIPT = rf"(?:[{_SHIFTED}]+|[_^]\([^()]*\))"
+SCRIPT = rf"(?:[{_SHIFTED}]|[_^]\([^()]*\))"
 
 
 def raised(text: str, after: str = "") -> str:
     """Write a superscript so that it cannot fuse with `after`, the text before it. Ordinals stay plain."""
     bare = text.strip()
-    if after and (found := _ORDINAL.search(f"{after[-6:]}^{bare}")) and found[0].endswith(f"^{bare}"):
+    if (
+        bare.isalpha()
+        and (found := _ORDINAL.search(f"{after[-6:]}^{bare}"))
+        and found[0].endswith(f"^{bare}")
+    ):
         return text
-    return text.replace(bare, _LIKE_RAISED.get(bare) or _shifted(bare, _SUPERSCRIPTS, "^"), 1)
+    return text.replace(bare, _LIKE_RAISED.get(bare) or _shifted(bare, "^"), 1)
 
 
 def lowered(text: str) -> str:
     """Write a subscript so that it cannot fuse with its neighbours."""
     bare = text.strip()
-    return text.replace(bare, _shifted(bare, _SUBSCRIPTS, "_"), 1)
+    return text.replace(bare, _shifted(bare, "_"), 1)
 
 
-def _shifted(text: str, characters: dict[str, str], sign: str) -> str:
-    if not text.strip(_SIGNS + ",.;: "):
+@lru_cache(maxsize=1024)
+def _shifted(text: str, sign: str) -> str:
+    characters = _SUPERSCRIPTS if sign == "^" else _SUBSCRIPTS
+    if not any(letter not in _SIGNS and (letter.isalnum() or letter in _MATHS) for letter in text):
         return text
+    if text[-1] in ",.;:":
+        return _shifted(text[:-1], sign) + text[-1]
     if all(letter in characters or letter in _SIGNS for letter in text):
         return "".join([characters.get(letter, letter) for letter in text])
     return f"{sign}({text})"

@@ -96,8 +96,8 @@ def test_characters_beyond_the_basic_plane_do_not_shift_later_runs():
     assert texts_of(extract(mapped_pdf(["😀𝒜 first", "second", "third"]))) == ["😀𝒜 first", "second", "third"]
 
 
-def test_control_characters_are_lost_and_shift_nothing():
-    assert texts_of(extract(mapped_pdf(["be\x03fore", "after"]))) == ["before", "after"]
+def test_glyph_that_is_mapped_to_a_control_character_is_unknown_and_shifts_nothing():
+    assert texts_of(extract(mapped_pdf(["be\x03fore", "after"]))) == ["be\ufffdfore", "after"]
 
 
 def test_ligatures_become_plain_letters():
@@ -105,7 +105,8 @@ def test_ligatures_become_plain_letters():
 
 
 @pytest.mark.parametrize(
-    ("names", "text", "warnings"), [(["/T_h", "/f_i.liga"], "The field", 0), (["/g7", "/g9"], "e eld", 1)]
+    ("names", "text", "warnings"),
+    [(["/T_h", "/f_i.liga"], "The field", 0), (["/g7", "/g9"], "\ufffde \ufffdeld", 1)],
 )
 def test_unmapped_ligatures_are_restored_by_name_or_reported(names, text, warnings):
     def edit(pdf):

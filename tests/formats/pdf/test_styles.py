@@ -17,7 +17,7 @@ def test_stroked_or_tagged_text_is_a_heading(wrapper):
 
 def test_a_raised_mark_adds_no_digit_to_a_number():
     content = "BT /F 12 Tf 72 600 Td (We counted 750) Tj /F 7 Tf 5 Ts (1) Tj /F 12 Tf 0 Ts ( sacks.) Tj ET"
-    assert texts(elements_of(content)) == ["We counted 750 1 sacks."]
+    assert texts(elements_of(content)) == ["We counted 750¹ sacks."]
 
 
 def test_letters_drawn_under_each_other_are_separate_words():

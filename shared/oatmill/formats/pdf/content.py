@@ -8,8 +8,9 @@ from oatmill.errors import InvalidPageSize, Unreadable
 from oatmill.formats.pdf.annotations import PICTURED, Note, read_comments, read_notes
 from oatmill.formats.pdf.file import PdfFile
 from oatmill.formats.pdf.hidden import leave_out_hidden
+from oatmill.formats.pdf.glyphs import mend_glyphs
+from oatmill.formats.pdf.glyphs.names import GlyphNames
 from oatmill.formats.pdf.judge import FORCED, judge
-from oatmill.formats.pdf.ligatures import restore_ligatures
 from oatmill.formats.pdf.outcome import Outcome, carry_out
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.runs import count_words, read_runs
@@ -37,7 +38,7 @@ def read_content(file: PdfFile, source: SourceFile, task: PageTask, settings: Re
         page.number, page.may_have_tracked_spaces = task.number, source.may_have_tracked_spaces
         hidden_warnings = leave_out_hidden(page, source.has_layered_forms, keep=settings.hidden_text)
         notes, doubts = read_notes(file, index, page, settings.hidden_text)
-        lost_letters = restore_ligatures(page, lambda font: file.structure.glyph_names(index, font))
+        lost_letters = mend_glyphs(page, GlyphNames(lambda font: file.structure.glyph_names(index, font)))
         verdict = FORCED if settings.force_ocr else judge(page, bool(notes))
         warnings = _check_size(page, settings.strict)
         outcome = carry_out(verdict, page, bool(notes), task, settings)
@@ -46,7 +47,9 @@ def read_content(file: PdfFile, source: SourceFile, task: PageTask, settings: Re
             warnings += hidden_warnings
         warnings += [doubt for doubt in doubts if not (doubt == PICTURED and outcome.scan)]
         if lost_letters and outcome.has_native_text:
-            warnings.append("its fonts leave some letters unnamed, which only force_ocr reads")
+            warnings.append(
+                "its fonts leave some letters unnamed, which read U+FFFD; force_ocr may read them"
+            )
         is_blank = outcome.method is Method.BLANK
         # A page gets as far as OCR only if this check has passed.
         if (

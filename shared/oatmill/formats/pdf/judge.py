@@ -75,7 +75,7 @@ def _has_unmapped_words(page: PdfPage) -> bool:
     text = page.without_hidden(page.text)
     places = range(0, len(text), min(MAP_CHECK_STRIDE, len(text) // 16 + 1))
     unmapped = page.native.unmapped(places)
-    tokens = []
+    tokens, text = [], page.native.text() if unmapped else text  # as it was before glyphs were mended
     for at in unmapped[:: len(unmapped) // MAX_SAMPLES + 1]:
         # Formulas have unmapped symbols here and there; only whole unmapped words count.
         around = range(at, min(at + 4, len(text)))

@@ -223,7 +223,8 @@ class _Column:
     def _is_announced(self, at: int) -> bool:
         """Tell whether a label or a number begins the line, after a sentence has ended."""
         last, line = self.lines[at - 1], self.lines[at]
-        if line.text[0].isdigit() and line.words[0].style.size < MAX_MARK_SIZE_RATIO * line.size:
+        is_small = line.words[0].style.size < MAX_MARK_SIZE_RATIO * line.size
+        if line.text[0].isdigit() and (is_small or not line.text[0].isdecimal()):
             return True
         if SOURCE.match(line.text):
             return True

@@ -12,8 +12,9 @@ from oatmill.layout.lexicon import (
     TABLE_NOTE,
 )
 from oatmill.layout.text.fragments import Fragment
+from oatmill.model.marks import SCRIPT
 
-_FIGURE = r"[-–−+±<>≤≥~*$€£¥(\[ ]*[.,]?\d[\d.,  ]*(?:[eE][-+]?\d+)?[%‰KMBkmx×)\]*†‡ ]*(?:\.[. ]+)?"
+_FIGURE = rf"[-–−+±<>≤≥~*$€£¥(\[ ]*[.,]?\d[\d.,  ]*(?:[eE][-+]?\d+)?[%‰KMBkmx×)\]*†‡ ]*{SCRIPT}*(?:\.[. ]+)?"
 # A figure with its sign and marks, or what stands in for one.
 is_number = re.compile(rf"{_FIGURE}(?:[-–−±(/]{_FIGURE})?|[-–—−†‡#…]{{1,3}}|[nN][./]?[aA]\.?").fullmatch
 is_year = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?\W?").fullmatch

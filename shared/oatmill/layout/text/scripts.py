@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 
+from oatmill.model.marks import SCRIPT
 from oatmill.model.sheet import RIGHT_TO_LEFT
 
 # Chinese and Japanese, with their punctuation. Korean has spaces.
 UNSPACED = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff]")
-_SENTENCE_END = re.compile(r"""[.!?:。！？：؟।][)\]"'”’»」』）]*\d{0,3}$""")
+_SENTENCE_END = re.compile(rf"""[.!?:。！？：؟।][)\]"'”’»」』）]*(?:\d{{0,3}}|{SCRIPT}*)$""")
 
 
 def needs_no_space(before: str, after: str) -> bool:
@@ -16,7 +17,7 @@ def needs_no_space(before: str, after: str) -> bool:
 
 def ends_sentence(text: str) -> bool:
     """Closing quotes and a footnote's number may follow the stop."""
-    return _SENTENCE_END.search(text[-7:]) is not None
+    return _SENTENCE_END.search(text[-14:]) is not None
 
 
 def runs_right_to_left(texts: Iterable[str]) -> bool:

@@ -6,8 +6,10 @@ is its only caller, and the only one that knows how its results are laid out.
 
 import ctypes
 import platform
+import re
 import struct
 import sys
+import unicodedata
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
@@ -17,6 +19,7 @@ from typing import Any, NamedTuple
 from oatmill.formats.pdf.pdfium import raw
 from oatmill.geometry import Box, Matrix, Rect
 from oatmill.model import Style, Word
+from oatmill.model.marks import lowered, raised
 from oatmill.model.sheet import RIGHT_TO_LEFT
 
 LIBRARY = Path(__file__).with_name(f"reader.{sys.platform}-{platform.machine()}.so")
@@ -30,6 +33,8 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "read_boxes": (None, _INT, _INT, _INT),
     "find_unmapped": (None, _INT, _INT, _INT),
     "count_shown_words": (_INT, _POINTER, _INT),
+    "read_fonts": (None,),
+    "find_doubtful_glyphs": (None, _POINTER, _INT, _POINTER, _INT),
     "read_runs": (None, _POINTER, _INT, _POINTER),
     "find_words": (None, _POINTER, _INT, _INT),
     "read_tokens": (None,),
@@ -44,6 +49,8 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
 }
 _RECT, _BOX, _MATRIX = struct.Struct("4d"), struct.Struct("4i"), struct.Struct("6d")
 _SETTING = struct.Struct("128s2d4f4i")
+# A raised or lowered stretch, between the codes of words.h.
+_SCRIPT = re.compile("([\x01\x02])([^\x03]*)\x03")
 # A page begins with five lists, each of which is an address, a size and its room.
 _Results = ctypes.c_size_t * 15
 
@@ -67,6 +74,27 @@ class Setting(NamedTuple):
     def unpack(cls, packed: bytes) -> "Setting":
         name, *rest = _SETTING.unpack(packed)
         return cls(name.partition(b"\0")[0], *rest)
+
+
+class Glyph(NamedTuple):
+    """A glyph that may not be the character that PDFium reports. Its ink is measured in ems."""
+
+    font: int  # its address
+    position: int  # in the page's text
+    doubts: int
+    width: float
+    height: float
+    foot: float  # above the baseline
+
+    @property
+    def is_unmapped(self) -> bool:
+        """Tell whether its font maps it to nothing, so that PDFium gives its code."""
+        return bool(self.doubts & 1)
+
+    @property
+    def is_misshapen(self) -> bool:
+        """Tell whether it is too wide for the digit, or too deep for the 'm', that it claims to be."""
+        return bool(self.doubts & 2)
 
 
 class Paths(NamedTuple):
@@ -115,6 +143,17 @@ class NativePage:
         count: int = _reader.count_shown_words(self._page, _codes(text), len(text))
         return count
 
+    def fonts(self) -> dict[int, bytes]:
+        """Return the name of each font of the page by its address, padded with zeros."""
+        _reader.read_fonts(self._page)
+        return dict(struct.iter_unpack("Q128s", self._bytes(0)))
+
+    def doubtful_glyphs(self, text: str, fonts: Sequence[int]) -> list[Glyph]:
+        """Return the glyphs that are unmapped, misshapen or no characters, and all those of these fonts."""
+        listed = array("Q", fonts).tobytes()
+        _reader.find_doubtful_glyphs(self._page, _codes(text), len(text), listed, len(fonts))
+        return list(map(Glyph._make, struct.iter_unpack("Q2i3d", self._bytes(0))))
+
     def runs(self, text: str, to_per_mille: Matrix) -> tuple[list[str], Iterator[Box]]:
         """Return the text and box of each run within the crop box, less overprinted copies."""
         _reader.read_runs(self._page, _codes(text), len(text), _MATRIX.pack(*to_per_mille))
@@ -129,7 +168,7 @@ class NativePage:
     def tokens(self) -> Iterator[tuple[int, int, int]]:
         """Return the start, end and setting of each word that `find_words` found."""
         _reader.read_tokens(self._page)
-        return struct.iter_unpack("3i", self._bytes(0))
+        return struct.iter_unpack("3i4x", self._bytes(0))
 
     def place_words(
         self, styles: Sequence[Style], to_sheet: Matrix, width: float, height: float
@@ -138,8 +177,13 @@ class NativePage:
         looks = _doubles(number for style in styles for number in (style.size, style.angle))
         _reader.place_words(self._page, looks, _doubles((*to_sheet, width, height)))
         text, edge = self._text(0), iter(array("d", self._bytes(1)))
+        if "\x03" in text:
+            text = _SCRIPT.sub(_spell_script, text)
+        texts = text.split(" ")
+        if "\x04" in text:
+            texts = [word.replace("\x04", " ") for word in texts]
         own_styles = map(styles.__getitem__, array("i", self._bytes(2)))
-        return list(map(Word, text.split(" "), edge, edge, edge, edge, own_styles)), text
+        return list(map(Word, texts, edge, edge, edge, edge, own_styles)), text
 
     def copies(self, words: Sequence[Word]) -> set[int]:
         """Return the positions of the words that are printed over an earlier copy."""
@@ -193,6 +237,12 @@ class NativePage:
         return self._bytes(result).decode("utf-32-le", "surrogatepass")
 
 
+def _spell_script(found: re.Match[str]) -> str:
+    script = found[2].replace("\x04", " ")
+    before = found.string[max(found.start() - 6, 0) : found.start()]
+    return (raised(script, before) if found[1] == "\x01" else lowered(script)).replace(" ", "\x04")
+
+
 def _codes(text: str) -> bytes:
     return text.encode("utf-32-le", "surrogatepass")
 
@@ -210,6 +260,7 @@ def _traits_of(code: int) -> int:
         letter.isdigit(),
         letter.isalnum(),
         RIGHT_TO_LEFT.match(letter),
+        unicodedata.category(letter) in ("Mn", "Mc"),
     )
     return sum(2 << bit for bit, trait in enumerate(traits) if trait)
 

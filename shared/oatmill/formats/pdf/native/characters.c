@@ -11,6 +11,13 @@ EXPORT void bind_traits(unsigned (*ask)(Code)) { ask_traits = ask; }
 
 unsigned learn_traits(Code code) { return traits[code] = (unsigned char)(ask_traits(code) | KNOWN); }
 
+/* Returns the size of a character's type, in user coordinates. */
+double em_at(const Page *page, int index) {
+    FS_MATRIX m = {0};
+    FPDFText_GetMatrix(page->text_page, index, &m);
+    return fabs(FPDFText_GetFontSize(page->text_page, index)) * hypot(m.c, m.d);
+}
+
 /* Returns a box as wide as the character's advance and as high as its font, in user coordinates. */
 Rect loose_box(const Page *page, int index) {
     FS_RECTF box = {0};

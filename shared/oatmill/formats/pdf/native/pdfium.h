@@ -67,6 +67,7 @@ enum { SEGMENT_LINETO, SEGMENT_BEZIERTO, SEGMENT_MOVETO };
     X(unsigned, FPDFText_GetUnicode, Handle, int) \
     X(int, FPDFText_HasUnicodeMapError, Handle, int) \
     X(void, FPDF_RenderPageBitmapWithMatrix, Handle, Handle, const FS_MATRIX *, const FS_RECTF *, int) \
+    X(int, FPDFText_IsGenerated, Handle, int) \
     X(int, FPDFText_IsHyphen, Handle, int)
 
 #define DECLARE(result, name, ...) extern result (*name)(__VA_ARGS__);

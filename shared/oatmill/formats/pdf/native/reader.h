@@ -15,6 +15,7 @@ typedef struct { int start, end; } Span;
 #define LINE_END_HYPHEN 0xFFFEu
 /* This stands where something was taken out of a word, so that the text keeps PDFium's indexes. */
 #define FILLER 0xFFFFu
+#define FIRST_IDEOGRAPH 0x2E80u
 
 typedef struct {
     Handle handle;
@@ -22,14 +23,18 @@ typedef struct {
     int form; /* its position among the page's `forms` */
 } Object;
 
-/* A word as the page's text has it, before it is placed. */
-typedef struct { int start, end, object; } Token;
+/* A word as the page's text has it, or its raised or lowered part, before it is placed. */
+typedef struct {
+    int start, end, object;
+    int is_attached; /* no space parts it from the token before */
+} Token;
 
 /* A text object that sets the style of a word. */
 typedef struct {
     Handle handle;
     int sample; /* the index of one of its characters */
     int setting;
+    bool is_invisible; /* as a scan's text layer is */
     double x, y; /* the origin of that character */
 } TextObject;
 
@@ -48,13 +53,14 @@ typedef struct {
 List *fresh_results(Page *page);
 
 /* characters.c */
-enum { KNOWN = 1, SPACE = 2, PRINTABLE = 4, DIGIT = 8, ALNUM = 16, RIGHT_TO_LEFT = 32 };
+enum { KNOWN = 1, SPACE = 2, PRINTABLE = 4, DIGIT = 8, ALNUM = 16, RIGHT_TO_LEFT = 32, MARK = 64 };
 extern unsigned char traits[];
 unsigned learn_traits(Code code);
 static inline bool is(Code code, unsigned trait) { return (traits[code] ? traits[code] : learn_traits(code)) & trait; }
 static inline bool is_control(Code code) {
     return code < 0x20 || (code >= 0x7F && code <= 0x9F) || code == LINE_END_HYPHEN || code == FILLER;
 }
+double em_at(const Page *page, int index);
 Rect loose_box(const Page *page, int index);
 Rect tight_box(const Page *page, int index);
 

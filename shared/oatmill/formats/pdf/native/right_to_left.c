@@ -1,7 +1,7 @@
 /* Hebrew and Arabic words whose letters PDFium leaves as they were drawn, from left to right. */
 #include <string.h>
 
-#include "letters.h"
+#include "words.h"
 
 typedef struct { double left; int place; Letter letter; } Sign;
 

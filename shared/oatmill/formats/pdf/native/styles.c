@@ -3,6 +3,8 @@
 
 #include "reader.h"
 
+enum { RENDER_MODE_INVISIBLE = 3 };
+
 /* What tells one setting from another. It has no padding, so that it can be compared as bytes. */
 typedef struct {
     Handle font;
@@ -60,7 +62,7 @@ static Setting setting_of(const Page *page, Key key, int sample) {
     return setting;
 }
 
-/* Gives each token the text object of its middle letter, since an end may be a footnote mark. */
+/* Gives each token the text object of its middle letter, since an end may be a sign from another font. */
 static void find_text_objects(Page *page) {
     Index known = new_index(COUNT(page->tokens, Token));
     page->text_objects.bytes = 0;
@@ -99,7 +101,7 @@ EXPORT void find_words(Page *page, const Code *codes, int length, int has_tracke
             ADD(results[1], int) = 0;
             *slot = COUNT(keys, Key);
         }
-        objects[at].setting = *slot - 1;
+        objects[at].setting = *slot - 1, objects[at].is_invisible = key.render_mode == RENDER_MODE_INVISIBLE;
         FPDFText_GetCharOrigin(page->text_page, objects[at].sample, &objects[at].x, &objects[at].y);
     }
     for (int at = 0; at < COUNT(page->tokens, Token); at++)

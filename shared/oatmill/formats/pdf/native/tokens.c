@@ -1,9 +1,8 @@
-/* A page's text split at its spaces, also those that are made by tracking, as PostScript's `ashow` does.
-
-   PDFium takes all such spacing for tracking, and reports the two words as one. */
+/* A page's text split into words, with the spaces that PDFium misses and without those that it invents. */
 #include "reader.h"
 
-/* The end of one word and the start of the next, with at most two words of one letter between them. */
+/* PostScript's `ashow` makes a space by spacing out the letters beside it, which PDFium takes for tracking.
+   Those are the end of one word and the start of the next, with at most two words of one letter between. */
 enum { MAX_TRACKED_LETTERS = 4 };
 /* These are shares of the height of a letter's box. */
 static const double MIN_SPACE = 0.17, MAX_TOUCHING = 0.08;
@@ -32,17 +31,82 @@ static void find_tracked_spaces(const Page *page, Text text, List *cuts) {
     release(&spans);
 }
 
+/* A space in the scripts of India and South-East Asia is wider than this, and a gap in a word narrower. */
+static const double MIN_SPACE_EM = 0.17;
+/* A baseline that moves less than this has not moved. */
+static const double MIN_SHIFT_EM = 0.06;
+
+/* Tells whether a letter is of a script whose marks overhang, and so mislead PDFium about spaces. */
+static bool has_overhanging_marks(Code code) {
+    return (code >= 0x900 && code < 0x10A0) || (code >= 0x1780 && code < 0x1800);
+}
+
+/* Returns the gap, in ems, between a letter and the furthest of the few characters that end at `last`. */
+static double gap_after_cluster(const Page *page, int last, int letter) {
+    enum { MAX_CLUSTER = 4 };
+    double right = -INFINITY;
+    for (int at = last; at >= 0 && at > last - MAX_CLUSTER; at--) right = most(right, loose_box(page, at).right);
+    return (loose_box(page, letter).left - right) / em_at(page, letter);
+}
+
+/* Takes out the spaces that PDFium adds before a combining mark, or after one where there is no gap. */
+static void drop_invented_spaces(Page *page) {
+    Code *codes = ITEMS(page->text, Code);
+    for (int at = 1; at + 1 < COUNT(page->text, Code); at++) {
+        if (codes[at] != ' ' || (codes[at - 1] < 0x300 && codes[at + 1] < 0x300)) continue;
+        if (FPDFText_IsGenerated(page->text_page, at) != 1) continue;
+        bool is_mark = is(codes[at + 1], MARK);
+        if (!is_mark && !(has_overhanging_marks(codes[at - 1]) && has_overhanging_marks(codes[at + 1]))) continue;
+        double gap = gap_after_cluster(page, at - 1, at + 1);
+        if (gap < MIN_SPACE_EM / 2 && gap > (is_mark ? -1 : -MIN_SPACE_EM)) codes[at] = FILLER;
+    }
+}
+
+/* Tells whether a letter stands above or below the baseline of an earlier one. */
+static bool is_shifted(const Page *page, int earlier, int letter) {
+    double x0 = 0, y0 = 0, x = 0, y = 0;
+    FPDFText_GetCharOrigin(page->text_page, earlier, &x0, &y0);
+    FPDFText_GetCharOrigin(page->text_page, letter, &x, &y);
+    if (y == y0) return false;
+    FS_MATRIX m = {0};
+    FPDFText_GetMatrix(page->text_page, earlier, &m);
+    return fabs(m.a * (y - y0) - m.b * (x - x0)) > MIN_SHIFT_EM * em_at(page, earlier) * hypot(m.a, m.b);
+}
+
+/* Adds a word, cut where a space is missing after a cluster, and where its letters are raised or lowered. */
+static void add_tokens(Page *page, Token token) {
+    const Code *codes = ITEMS(page->text, Code);
+    int length = token.end - token.start, earlier = token.start;
+    Handle object = length > 1 ? FPDFText_GetTextObject(page->text_page, token.start) : NULL;
+    bool may_be_cut = object && object != FPDFText_GetTextObject(page->text_page, token.end - 1);
+    for (int at = token.start; at < token.end && may_be_cut; at++)
+        may_be_cut = !is(codes[at], RIGHT_TO_LEFT) && !(codes[at] >= FIRST_IDEOGRAPH && codes[at] < 0xD800 && is_shifted(page, token.start, at));
+    for (int at = token.start + 1; at < token.end && may_be_cut; at++) {
+        if (codes[at] == FILLER || is(codes[at], MARK)) continue;
+        Handle next = FPDFText_GetTextObject(page->text_page, at);
+        if (next == object) continue;
+        bool is_spaced = has_overhanging_marks(codes[at - 1]) && gap_after_cluster(page, at - 1, at) > MIN_SPACE_EM;
+        if (is_spaced || (!has_overhanging_marks(codes[at]) && is_shifted(page, earlier, at))) {
+            ADD(page->tokens, Token) = (Token){token.start, at, 0, token.is_attached};
+            token.start = at, token.is_attached = !is_spaced;
+        }
+        object = next, earlier = at;
+    }
+    ADD(page->tokens, Token) = token;
+}
+
 void split_into_tokens(Page *page, bool has_tracked_spaces) {
     Text text = {ITEMS(page->text, Code), COUNT(page->text, Code)};
     List cuts = {0};
     if (has_tracked_spaces) find_tracked_spaces(page, text, &cuts);
+    drop_invented_spaces(page);
     ADD(cuts, int) = text.length;
     page->tokens.bytes = 0;
     for (int cut = 0, at = 0; cut < COUNT(cuts, int); cut++) {
         for (int end = ITEMS(cuts, int)[cut]; at < end;) {
             int start = at;
             while (at < end && !is(text.codes[at], SPACE) && text.codes[at++] != LINE_END_HYPHEN) continue;
-            if (at > start) ADD(page->tokens, Token) = (Token){start, at, 0};
+            if (at > start) add_tokens(page, (Token){start, at, 0, false});
             else at++;
         }
     }

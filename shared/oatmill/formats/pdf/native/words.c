@@ -1,31 +1,30 @@
 /* Placing a page's words on the sheet. Most are placed by their two ends, and the rest letter by letter. */
 #include <string.h>
 
-#include "letters.h"
+#include "words.h"
 
 /* Every word's box has this share of its em above and below the baseline, as in model/sheet.py. */
 static const double ASCENT_EM = 0.8, DESCENT_EM = 0.2;
 /* A word wider than this for each letter may hide a gap. */
 static const double MAX_LETTER_WIDTH_EM = 1.05;
 static const double MAX_GAP_IN_WORD_EM = 0.6;
-/* A letter whose box ends this far above the baseline is raised, and this far below it is on the next line. */
-static const double MIN_RAISE_EM = 0.05, MAX_DEPTH_EM = 1.1;
+/* A letter whose box ends this far below the baseline is on the next line. */
+static const double MAX_DEPTH_EM = 1.1;
 static const double MIN_LINE_STEP_EM = 0.8;
-enum { FIRST_IDEOGRAPH = 0x2E80 };
+static const double MIN_SCRIPT_SPACE_EM = 0.2;
 
 /* What Python made of a setting: its em in points, and its degrees from the sheet's reading direction. */
 typedef struct { double size, angle; } Style;
 typedef struct { Matrix from_user; double width, height; } Sheet;
-typedef struct { Span text; Rect box; int setting; } Word;
 
 typedef struct {
     const Page *page;
     const Sheet *sheet;
-    List words, codes, letters;
+    List pieces, codes, letters;
     /* Of the token in hand: */
     int setting;
     double size, baseline;
-    bool is_turned;
+    bool is_turned, is_invisible;
 } Placing;
 
 static Rect box_on_sheet(const Placing *p, int index) {
@@ -34,13 +33,15 @@ static Rect box_on_sheet(const Placing *p, int index) {
 
 static void start_word(Placing *p, Rect box) {
     int at = COUNT(p->codes, Code);
-    ADD(p->words, Word) = (Word){{at, at}, box, p->setting};
+    double baseline = box.bottom - DESCENT_EM * p->size;
+    bool is_level = !p->is_turned && !p->is_invisible;
+    ADD(p->pieces, Piece) = (Piece){{at, at}, box, p->size, baseline, p->setting, .next = -1, .is_level = is_level};
 }
 
 static void add_letter(Placing *p, Code code) {
     if (is_control(code) && code != LINE_END_HYPHEN) return;
     ADD(p->codes, Code) = code == LINE_END_HYPHEN ? '-' : code;
-    LAST(p->words, Word).text.end++;
+    LAST(p->pieces, Piece).text.end++;
 }
 
 /* Places a word that is upright, whole on the sheet and on one line, and says whether it was such. */
@@ -55,12 +56,10 @@ static bool place_whole(Placing *p, Token token) {
     double width = last.right - first.left;
     if (!(first.left >= 0 && last.right <= p->sheet->width && width > 0 && width <= MAX_LETTER_WIDTH_EM * size * length))
         return false;
-    bool ends_in_number = is(codes[token.end - 1], DIGIT) && (length == 1 || is(codes[token.end - 2], DIGIT));
-    double highest = ends_in_number ? baseline - MIN_RAISE_EM * size : top;
-    if (!(highest < last.bottom && last.bottom < baseline + MAX_DEPTH_EM * size)) return false;
+    if (!(top < last.bottom && last.bottom < baseline + MAX_DEPTH_EM * size)) return false;
     start_word(p, (Rect){first.left, top, last.right, baseline + DESCENT_EM * size});
     memcpy(grow(&p->codes, length * sizeof(Code)), codes + token.start, length * sizeof(Code));
-    LAST(p->words, Word).text.end += length;
+    LAST(p->pieces, Piece).text.end += length;
     return true;
 }
 
@@ -87,43 +86,59 @@ static void place_letters(Placing *p, Token token) {
     find_shown_letters(p, token);
     const Letter *letters = ITEMS(p->letters, Letter);
     double size = p->size, baseline = p->baseline;
-    bool was_raised = false;
     for (int at = 0; at < COUNT(p->letters, Letter); at++) {
         Rect box = letters[at].box;
-        bool is_raised = !p->is_turned && box.bottom < baseline - MIN_RAISE_EM * size;
-        /* A note's mark must not add a digit to the number before it. */
-        bool is_mark = at && is_raised && !was_raised && is(letters[at].code, DIGIT) && is(letters[at - 1].code, DIGIT);
-        was_raised = is_raised;
         if (!p->is_turned) {
             bool is_on_line = box.top < baseline && baseline < box.bottom + MAX_GAP_IN_WORD_EM * size;
             double level = is_on_line ? baseline : box.bottom - DESCENT_EM * size;
             box.top = level - ASCENT_EM * size, box.bottom = level + DESCENT_EM * size;
         }
-        Rect *word = at ? &LAST(p->words, Word).box : NULL;
-        if (!word || is_mark || is_apart(p, *word, letters[at].code, box)) start_word(p, box);
+        Rect *word = at ? &LAST(p->pieces, Piece).box : NULL;
+        if (!word || is_apart(p, *word, letters[at].code, box)) start_word(p, box);
         else if (p->is_turned || box.top >= word->bottom - DESCENT_EM * size) *word = around(*word, letters[at].box);
         else word->left = least(word->left, box.left), word->right = most(word->right, box.right);
         add_letter(p, letters[at].code);
     }
 }
 
-static void write_words(const Placing *p, const Style *styles, List *results) {
-    const Word *words = ITEMS(p->words, Word);
+/* Takes out the pieces that are empty, or printed over an earlier copy. */
+static void drop_copies(Placing *p) {
+    Piece *pieces = ITEMS(p->pieces, Piece);
     List prints = {0};
-    for (int at = 0; at < COUNT(p->words, Word); at++) {
-        Word word = words[at];
-        ADD(prints, Print) = (Print){word.text, word.box.left, word.box.top, styles[word.setting].size / 2, false};
+    int count = COUNT(p->pieces, Piece), kept = 0;
+    for (int at = 0; at < count; at++)
+        ADD(prints, Print) = (Print){pieces[at].text, pieces[at].box.left, pieces[at].box.top, pieces[at].size / 2, false};
+    mark_copies(ITEMS(p->codes, Code), ITEMS(prints, Print), count);
+    for (int at = 0, last = -2; at < count; at++) {
+        if (pieces[at].text.start == pieces[at].text.end || ITEMS(prints, Print)[at].is_copy) continue;
+        pieces[at].is_attached &= last == at - 1;
+        pieces[kept++] = pieces[at], last = at;
     }
-    mark_copies(ITEMS(p->codes, Code), ITEMS(prints, Print), COUNT(prints, Print));
-    for (int at = 0; at < COUNT(p->words, Word); at++) {
-        size_t bytes = (words[at].text.end - words[at].text.start) * sizeof(Code);
-        if (!bytes || ITEMS(prints, Print)[at].is_copy) continue;
-        memcpy(grow(&results[0], bytes), ITEMS(p->codes, Code) + words[at].text.start, bytes);
-        ADD(results[0], Code) = ' ';
-        ADD(results[1], Rect) = words[at].box;
-        ADD(results[2], int) = words[at].setting;
-    }
+    p->pieces.bytes = kept * sizeof(Piece);
     release(&prints);
+}
+
+static int weight_of(Piece piece) { return piece.script ? 0 : piece.text.end - piece.text.start; }
+
+/* Writes the word that begins with a piece. It has the height and setting of its longest part on the baseline. */
+static void write_word(const Placing *p, Piece piece, List *results) {
+    Piece main = piece, last = {0};
+    for (Rect box = piece.box;; last = piece, piece = ITEMS(p->pieces, Piece)[piece.next]) {
+        if (last.script && piece.script != last.script) ADD(results[0], Code) = SCRIPT_END;
+        if (piece.script && piece.script != last.script) ADD(results[0], Code) = piece.script;
+        else if (piece.script && piece.box.left - last.box.right > MIN_SCRIPT_SPACE_EM * piece.size)
+            ADD(results[0], Code) = SCRIPT_SPACE;
+        size_t bytes = (piece.text.end - piece.text.start) * sizeof(Code);
+        memcpy(grow(&results[0], bytes), ITEMS(p->codes, Code) + piece.text.start, bytes);
+        box = around(box, piece.box);
+        if (weight_of(piece) > weight_of(main)) main = piece;
+        if (piece.next >= 0) continue;
+        if (piece.script) ADD(results[0], Code) = SCRIPT_END;
+        ADD(results[0], Code) = ' ';
+        ADD(results[1], Rect) = main.is_level ? (Rect){box.left, main.box.top, box.right, main.box.bottom} : box;
+        ADD(results[2], int) = main.setting;
+        return;
+    }
 }
 
 /* Gives the texts, each ended by a space, the boxes and the settings of the words that `find_words` found. */
@@ -136,10 +151,19 @@ EXPORT void place_words(Page *page, const Style *styles, const Sheet *sheet) {
         p.setting = object.setting;
         p.size = styles[object.setting].size, p.is_turned = styles[object.setting].angle != 0;
         p.baseline = sheet->from_user.b * object.x + sheet->from_user.d * object.y + sheet->from_user.f;
+        p.is_invisible = object.is_invisible;
+        int first = COUNT(p.pieces, Piece);
         if (!place_whole(&p, token)) place_letters(&p, token);
+        if (first < COUNT(p.pieces, Piece)) ITEMS(p.pieces, Piece)[first].is_attached = token.is_attached;
     }
-    write_words(&p, styles, fresh_results(page));
-    release(&p.words);
+    drop_copies(&p);
+    Piece *pieces = ITEMS(p.pieces, Piece);
+    join_scripts(ITEMS(p.codes, Code), pieces, COUNT(p.pieces, Piece));
+    join_fallback_letters(ITEMS(p.codes, Code), pieces, COUNT(p.pieces, Piece));
+    List *results = fresh_results(page);
+    for (int at = 0; at < COUNT(p.pieces, Piece); at++)
+        if (!pieces[at].is_rest) write_word(&p, pieces[at], results);
+    release(&p.pieces);
     release(&p.codes);
     release(&p.letters);
 }

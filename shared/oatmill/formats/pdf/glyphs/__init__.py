@@ -1,0 +1,157 @@
+"""Give each glyph the character that it draws, where PDFium reports another or none.
+
+The evidence is the glyph's name, its font's published layout, and its shape. A glyph that has ink and stays
+unknown becomes U+FFFD.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from oatmill.formats.pdf.accents import FILLER
+from oatmill.formats.pdf.glyphs.layouts import PI_FONT, SIGN_FONT, in_pi_font, in_tex_font
+from oatmill.formats.pdf.glyphs.names import GlyphNames, family_of, is_embedded
+from oatmill.formats.pdf.native import Glyph
+from oatmill.formats.pdf.page import PdfPage, stand_in
+from oatmill.formats.symbols import table_of
+
+UNKNOWN, SOFT_HYPHEN, MINUS = "\ufffd", "\u00ad", "\u2212"
+# PDFium gives a glyph without an outline a box of next to no height.
+MIN_INK_EM = 0.015
+# A minus is this many times as wide as it is high, and lies this far above the baseline.
+MIN_DASH_RATIO, MIN_DASH_FOOT_EM, MAX_DASH_FOOT_EM = 3.0, 0.12, 0.45
+# A page with a larger share of unmapped glyphs has a font without a map, which is for its judge and OCR.
+MAX_UNMAPPED_SHARE, MIN_JUDGED_GLYPHS = 0.3, 20
+# So many distinct glyphs of a page are drawn to see their shapes.
+MAX_DRAWN_GLYPHS = 40
+# To the em.
+SIZE_STEPS = 50
+
+# The Adobe Glyph List has old-style figures and small capitals here, which normalization makes plain.
+_NO_CHARACTER = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf72f\uf800-\uf8ff\ufffd]")
+NEGATION = "\u0338"
+_NEGATED = re.compile(f"{NEGATION} ?(.)")
+_BEGINS_ITEM = re.compile(r"(?<![^\n]).\s+[^\s\d]")
+_BRACKET_PARTS = dict(zip(map(chr, range(0xF8E6, 0xF8FF)), "⏐⎯®©™⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭", strict=True))
+
+
+def mend_glyphs(page: PdfPage, names: GlyphNames) -> bool:
+    """Mend the page's text, at the same length, and tell whether any glyph stays unknown."""
+    has_unknown = _replace_glyphs(page, names)
+    if NEGATION in page.text:
+        page.text = _NEGATED.sub(_negate, page.text)
+    return has_unknown
+
+
+def _replace_glyphs(page: PdfPage, names: GlyphNames) -> bool:
+    text = page.text
+    fonts = {address: _font_of(name) for address, name in page.native.fonts().items()}
+    glyphs = page.native.doubtful_glyphs(text, [address for address, font in fonts.items() if font[1]])
+    if not glyphs:
+        return False
+    is_unmapped = (
+        sum([glyph.is_unmapped for glyph in glyphs]) > MAX_UNMAPPED_SHARE * len(text) > MIN_JUDGED_GLYPHS
+    )
+    # A font with codes beyond a byte gives its glyphs' numbers, which are characters only by chance.
+    numbered = {glyph.font for glyph in glyphs if glyph.is_unmapped and text[glyph.position] > "\xff"}
+    mender, letters = _Mender(page, names, is_unmapped, numbered), list(text)
+    known: dict[tuple[int, str, int, int, int], str] = {}
+    for glyph in glyphs:
+        at, letter = glyph.position, text[glyph.position]
+        # A font may map several glyphs to one character, so their sizes tell them apart.
+        key = (
+            glyph.font,
+            letter,
+            glyph.doubts,
+            int(glyph.width * SIZE_STEPS),
+            int(glyph.height * SIZE_STEPS),
+        )
+        if key not in known:
+            known[key] = mender.mended(glyph, letter, fonts.get(glyph.font, ("",))[0])
+        letters[at] = known[key]
+        if letter == SOFT_HYPHEN and text[at - 1 : at].isalpha() and text[at + 1 : at + 2] in ("", "\r"):
+            letters[at] = letter  # it breaks a word, and says so
+        elif letters[at] == UNKNOWN and _NO_CHARACTER.match(letter) and _BEGINS_ITEM.match(text, at):
+            letters[at] = "•"
+    page.text = "".join(letters)
+    return any(letters[glyph.position] == UNKNOWN for glyph in glyphs)
+
+
+def _negate(found: re.Match[str]) -> str:
+    """Make one sign of a relation and the stroke that TeX draws before it."""
+    sign = unicodedata.normalize("NFC", found[1] + NEGATION)
+    return sign.rjust(len(found[0]), FILLER) if len(sign) == 1 else found[0]
+
+
+@lru_cache(maxsize=1024)
+def _font_of(padded: bytes) -> tuple[str, bool]:
+    """Return a font's name, and whether all its glyphs are in doubt."""
+    name = padded.partition(b"\0")[0].decode("latin-1").rpartition("+")[2]
+    return name, bool(table_of(name) or PI_FONT.search(name))
+
+
+class _Mender:
+    def __init__(self, page: PdfPage, names: GlyphNames, is_unmapped: bool, numbered: set[int]) -> None:
+        self._numbered = set() if is_unmapped else numbered
+        self._page, self._names, self._is_unmapped, self._drawn = page, names, is_unmapped, 0
+
+    def mended(self, glyph: Glyph, letter: str, font: str) -> str:
+        """Return the one character, or stand-in, to put in a glyph's place."""
+        named = self._names.characters(glyph.font, font, ord(letter)) if glyph.is_unmapped else None
+        if named:
+            return named if len(named) == 1 else stand_in(named)
+        if not (glyph.width > MIN_INK_EM < glyph.height):
+            # A font that is not embedded may lack here a glyph that other viewers have.
+            is_missing = glyph.is_unmapped and _NO_CHARACTER.match(letter) and not is_embedded(glyph.font)
+            return UNKNOWN if is_missing and not letter.isspace() else letter
+        if letter == SOFT_HYPHEN and not glyph.is_unmapped and not table_of(font):
+            return "-"
+        if table_of(font):
+            return self._in_symbol_font(glyph, letter, table_of(font))
+        if PI_FONT.search(font):
+            return in_pi_font(font, letter, glyph.is_unmapped, lambda: self._shape(glyph)) or UNKNOWN
+        if glyph.is_misshapen:
+            return "μ" if letter == "m" else self._shape(glyph, "−=+×±<>≤≥÷°") or letter
+        if glyph.is_unmapped and (sign := in_tex_font(font, ord(letter))):
+            return sign
+        # In a font of letters, an unmapped glyph's code is often its character.
+        is_sign = glyph.font in self._numbered or (SIGN_FONT.search(font) and not letter.isalpha())
+        if not _NO_CHARACTER.match(letter) and not (glyph.is_unmapped and is_sign):
+            return letter
+        if table := table_of(family_of(glyph.font)):
+            return self._in_symbol_font(glyph, letter, table)
+        # Among letters that are unknown, one that looks like a sign is most likely a letter too.
+        shape = None if glyph.font in self._numbered else self._shape(glyph)
+        return _BRACKET_PARTS.get(letter) or shape or UNKNOWN
+
+    def _in_symbol_font(self, glyph: Glyph, letter: str, table: dict[int, str]) -> str:
+        code = ord(letter)
+        if 0xE000 <= code <= 0xF0FF:
+            return table.get(code & 0xFF, UNKNOWN)
+        if glyph.is_unmapped:
+            # The code may be the glyph's number, and not its place.
+            return self._shape(glyph) or (
+                table.get(code, UNKNOWN) if self._names.is_simple(glyph.font) else UNKNOWN
+            )
+        # Symbol has these two itself, and in their places in Latin-1 it has a dot and an arrow.
+        if (letter == "×" and glyph.height < 0.2) or (letter == "®" and glyph.width > 1.4 * glyph.height):
+            return table.get(code, letter)
+        if letter in table.values() or letter in "µ·-":
+            return letter
+        code = (letter.encode("cp1252", "ignore") or b"\0")[0]
+        return (
+            table.get(code)
+            or _BRACKET_PARTS.get(letter)
+            or (UNKNOWN if _NO_CHARACTER.match(letter) else letter)
+        )
+
+    def _shape(self, glyph: Glyph, among: str = "") -> str | None:
+        if glyph.width > MIN_DASH_RATIO * glyph.height and MIN_DASH_FOOT_EM < glyph.foot < MAX_DASH_FOOT_EM:
+            return MINUS
+        self._drawn += 1
+        if self._drawn > MAX_DRAWN_GLYPHS or self._is_unmapped:
+            return None
+        from oatmill.formats.pdf.glyphs.shapes import shape_of
+
+        sign = shape_of(self._page, glyph)
+        return sign if sign and (not among or sign in among) else None

@@ -1,0 +1,82 @@
+/* The glyphs that may not be the characters that PDFium reports. Python decides what they are. */
+#include "reader.h"
+
+/* A digit is narrower than this share of its height. Pi fonts put =, + and − in the places of digits. */
+static const double MAX_DIGIT_WIDTH = 0.95;
+/* An 'm' that reaches this many ems below its baseline is a mu. */
+static const double MIN_DESCENT_EM = 0.13;
+enum { SOFT_HYPHEN = 0xAD, IS_UNMAPPED = 1, IS_MISSHAPEN = 2 };
+
+typedef struct { Handle handle; char name[128]; } Font;
+typedef struct { Handle font; int index, doubts; double width, height, foot; } Glyph;
+
+/* Gives the address and name of each font that the page's text objects use. */
+EXPORT void read_fonts(Page *page) {
+    List *fonts = fresh_results(page);
+    find_objects(page);
+    Index known = new_index(COUNT(page->objects, Object));
+    for (int at = 0; at < COUNT(page->objects, Object); at++) {
+        Object object = ITEMS(page->objects, Object)[at];
+        Font font = {object.kind == PAGEOBJ_TEXT ? FPDFTextObj_GetFont(object.handle) : NULL, ""};
+        if (!font.handle) continue;
+        int *slot;
+        FIND(slot, known, mix(0, (uintptr_t)font.handle), other, ITEMS(*fonts, Font)[other].handle == font.handle)
+        if (*slot) continue;
+        FPDFFont_GetBaseFontName(font.handle, font.name, sizeof font.name);
+        ADD(*fonts, Font) = font;
+        *slot = COUNT(*fonts, Font);
+    }
+    free(known.slots);
+}
+
+static bool is_no_character(Code code) {
+    return code < 0x20 || (code >= 0x7F && code < 0xA0) || code == SOFT_HYPHEN || (code >= 0xE000 && code < 0xF900) || code == 0xFFFD;
+}
+
+/* Tells whether a digit or an 'm' has another sign's shape. Such a glyph is of a font of its own. */
+static bool is_misshapen(const Page *page, int at, Code code) {
+    if (code != 'm' && (code < '0' || code > '9')) return false;
+    Handle object = FPDFText_GetTextObject(page->text_page, at);
+    if (at && object == FPDFText_GetTextObject(page->text_page, at - 1)) return false;
+    Rect ink = tight_box(page, at);
+    if (code != 'm' && width_of(ink) <= MAX_DIGIT_WIDTH * height_of(ink)) return false;
+    FS_MATRIX m = {0};
+    FPDFText_GetMatrix(page->text_page, at, &m);
+    if (m.b != 0 || m.d <= 0) return false;
+    double x = 0, y = 0;
+    FPDFText_GetCharOrigin(page->text_page, at, &x, &y);
+    return code != 'm' || (y - ink.top > MIN_DESCENT_EM * em_at(page, at) && width_of(ink) < height_of(ink));
+}
+
+static bool is_among(Handle font, const Handle *fonts, int count) {
+    for (int at = 0; at < count; at++)
+        if (fonts[at] == font) return true;
+    return false;
+}
+
+/* Gives each doubtful glyph, and each of these fonts. Its ink is measured in ems, its foot from the baseline. */
+EXPORT void find_doubtful_glyphs(Page *page, const Code *codes, int length, const Handle *fonts, int font_count) {
+    List *found = fresh_results(page);
+    Handle object = NULL, font = NULL;
+    bool is_listed = false;
+    for (int at = 0; at < length; at++) {
+        if (codes[at] == ' ' || codes[at] == LINE_END_HYPHEN) continue;
+        int doubts = FPDFText_HasUnicodeMapError(page->text_page, at) == 1 ? IS_UNMAPPED : 0;
+        if (is_misshapen(page, at, codes[at])) doubts |= IS_MISSHAPEN;
+        bool is_doubtful = doubts || is_no_character(codes[at]);
+        if (!is_doubtful && !font_count) continue;
+        Handle own = FPDFText_GetTextObject(page->text_page, at);
+        if (!own) continue;
+        if (own != object) object = own, font = FPDFTextObj_GetFont(own), is_listed = is_among(font, fonts, font_count);
+        if (!is_doubtful && !is_listed) continue;
+        Rect ink = tight_box(page, at);
+        FS_MATRIX m = {0};
+        double em = em_at(page, at), x = 0, y = 0;
+        FPDFText_GetMatrix(page->text_page, at, &m);
+        FPDFText_GetCharOrigin(page->text_page, at, &x, &y);
+        /* Measure as the glyph stands, also on a page whose text runs up or down. */
+        double turn = atan2(m.b, m.a), across = cos(turn), up = sin(turn);
+        ink = transform((Rect){ink.left - x, ink.top - y, ink.right - x, ink.bottom - y}, (Matrix){across, -up, up, across, 0, 0});
+        if (em > 0 && isfinite((width_of(ink) + height_of(ink)) / em)) ADD(*found, Glyph) = (Glyph){font, at, doubts, width_of(ink) / em, height_of(ink) / em, ink.top / em};
+    }
+}
