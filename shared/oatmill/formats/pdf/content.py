@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from oatmill.errors import InvalidPageSize, Unreadable
 from oatmill.formats.pdf.annotations import PICTURED, Note, read_comments, read_notes
 from oatmill.formats.pdf.file import PdfFile
-from oatmill.formats.pdf.hidden import leave_out_hidden
 from oatmill.formats.pdf.glyphs import mend_glyphs
 from oatmill.formats.pdf.glyphs.names import GlyphNames
+from oatmill.formats.pdf.hidden import leave_out_hidden
 from oatmill.formats.pdf.judge import FORCED, judge
 from oatmill.formats.pdf.outcome import Outcome, carry_out
 from oatmill.formats.pdf.page import PdfPage
