@@ -79,18 +79,3 @@ def table_of(font: str) -> dict[int, str]:
         (table for names, table in _FONTS.items() if re.fullmatch(f"(?:{names}){_VARIANT}", name)), {}
     )
     return table | {place + _PRIVATE_USE: shown for place, shown in table.items()}
-
-
-def as_shown(text: str, font: str) -> str:
-    table = table_of(font)
-    return text.translate(table) if table else text
-
-
-def symbol(code: str, font: str) -> str:
-    """Return the character for a hexadecimal place in a font, if that is a place at all."""
-    try:
-        character = chr(int(code, 16))
-        character.encode()
-    except (ValueError, OverflowError):
-        return ""
-    return as_shown(character, font) if character >= " " else ""

@@ -45,4 +45,5 @@ def test_unknown_glyph_is_a_replacement_character_with_a_warning(piece):
 
 def test_squares_of_symbol_fonts_are_check_boxes_and_a_plain_square_is_not():
     boxes = paragraph(symbol("Wingdings", "F0FE"), "Tea ", symbol("Wingdings", "F06F"), " Milk")
-    assert texts(boxes, paragraph("Proved. □")) == ["☒ Tea ☐ Milk", "Proved. □"]
+    others = paragraph(symbol("Wingdings 2", "0052"), "Oats ", symbol("Wingdings 2", "00A3"), "Rye")
+    assert texts(boxes, others, paragraph("Proved. □")) == ["☒ Tea ☐ Milk", "☒ Oats ☐ Rye", "Proved. □"]

@@ -89,7 +89,7 @@ def test_unknown_format_is_a_warning(form, count):
     assert sum("format" in warning for warning in oatmill.extract(data).metadata.warnings) == count
 
 
-@pytest.mark.parametrize(("sign", "label"), [("\uf0a8", "☐"), ("\uf0fe", "☒"), ("☐", "☐"), ("\uf071", "•")])
+@pytest.mark.parametrize(("sign", "label"), [("\uf0a8", "☐"), ("\uf0fe", "☒"), ("☐", "☐"), ("\uf0a7", "•")])
 def test_bullet_that_is_a_check_box_keeps_its_state(sign, label):
     font = '<w:rPr><w:rFonts w:ascii="Wingdings" w:hAnsi="Wingdings"/></w:rPr>'
     assert labels(definition(1, level(0, "bullet", sign, font)), (1,)) == [label]

@@ -8,8 +8,6 @@ from oatmill.model.marks import TICKED, UNTICKED
 MAX_LABEL_WORDS = 12
 
 _ALSO_TICKED = re.compile("[☑🗹🗷⌧⮽]")
-# In a symbol font these squares serve as check boxes. In other text they may end a proof, or be a letter.
-_SQUARES = dict.fromkeys("□◻⬜❏❐❑❒🞎🞏🞐", UNTICKED)
 _BOX = re.compile(f"([{TICKED}{UNTICKED}])")
 _AGAINST_LABEL = re.compile(rf"(?<=[{TICKED}{UNTICKED}])(?=\w)|(?<=\w)(?=[{TICKED}{UNTICKED}])")
 _QUESTION = re.compile(r".*(?:[:?：？\t]|  )\s*(?=\S)")
@@ -18,17 +16,6 @@ _QUESTION = re.compile(r".*(?:[:?：？\t]|  )\s*(?=\S)")
 def uniform(text: str) -> str:
     """Write every kind of ticked box as ☒."""
     return text if text.isascii() else _ALSO_TICKED.sub(TICKED, text)
-
-
-def from_symbols(text: str) -> str:
-    """Write the boxes and squares that a symbol font drew as ☒ or ☐."""
-    return uniform("".join([_SQUARES.get(character, character) for character in text]))
-
-
-def as_box(bullet: str) -> str:
-    """Return the check box that a list's bullet is, if it is one. A square with a shadow is an ornament."""
-    box = bullet if bullet in "❏❐❑❒" else from_symbols(bullet)
-    return box if box in (TICKED, UNTICKED) else ""
 
 
 def needs_gap(before: str, after: str) -> bool:

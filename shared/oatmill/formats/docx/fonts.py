@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from oatmill.formats.docx.looks import Look
 from oatmill.formats.docx.markup import Node, W, value
-from oatmill.formats.symbols import as_shown
+from oatmill.formats.symbols import table_of
 
 UNKNOWN = "\ufffd"
 
@@ -16,11 +16,14 @@ _PRIVATE = re.compile("[\uf020-\uf0ff]")
 _SYMBOL_CHARSET = "02"
 # Japanese, Korean and Chinese fonts have a fixed pitch, and are used for all kinds of text.
 _ASIAN_CHARSETS = ("80", "81", "82", "86", "88")
-_SYMBOL_FONT = re.compile(
-    r"symbol(?: ?mt)?$|w[ie](?:ng|b)dings|.*dingbats|mt extra|marlett|monotype sorts", re.I
+# These draw symbols too, and have no table.
+_UNMAPPED_FONT = re.compile(
+    r"mt extra|marlett|bookshelf symbol|ms (?:outlook|reference specialty)|wp (?:math|greek|iconic|typo)",
+    re.I,
 )
 _MONOSPACED = re.compile(
-    r"courier|consol(?:as|e)|inconsolata|menlo|monaco|(?<!american )typewriter|mono(?!type|ton|gram)|\bcode\b|cascadia|fixedsys"
+    r"courier|consol(?:as|e)|inconsolata|menlo|monaco|(?<!american )typewriter"
+    r"|mono(?!type|ton|gram)|\bcode\b|cascadia|fixedsys"
     r"|^(?:hack|cousine|iosevka|terminal|letter gothic|anonymous pro)",
     re.I,
 )
@@ -82,10 +85,10 @@ class Fonts:
         return self.draw(character, font) if is_character else ""
 
     def known(self, character: str, font: str) -> str:
+        """Return what a font shows for a character, or `UNKNOWN`."""
         place = _place(character)
         if place is not None and self._is_symbolic(font):
-            character = chr(_PRIVATE_USE + place)
-            character = " " if place == ord(" ") else as_shown(character, font)
+            return " " if place == ord(" ") else table_of(font).get(place, UNKNOWN)
         if character == _PASTED_BULLET:
             return "•"
         return UNKNOWN if _PRIVATE.match(character) else character
@@ -105,7 +108,7 @@ def _place(character: str) -> int | None:
 
 @lru_cache(256)
 def _is_symbol_font(name: str) -> bool:
-    return bool(_SYMBOL_FONT.match(name))
+    return bool(table_of(name) or _UNMAPPED_FONT.match(name))
 
 
 @lru_cache(256)

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from oatmill.formats.docx.check_boxes import as_box
+from oatmill.formats.docx.check_boxes import uniform
 from oatmill.formats.docx.fonts import Fonts
 from oatmill.formats.docx.looks import Look
 from oatmill.formats.docx.markup import Node, W, child, number, switch, value
 from oatmill.formats.docx.numerals import format_of, is_known, spell
 from oatmill.formats.docx.styles import ParagraphStyle, Styles
+from oatmill.model.marks import TICKED, UNTICKED
 
 LEVELS = 9
 # Word allows no longer pattern.
@@ -113,7 +114,7 @@ class Numbering:
             return ""
         if level.form == "bullet":
             sign = self._fonts.known(level.pattern[0], level.look.other_font or level.look.ascii_font)
-            return as_box(sign) or BULLET
+            return box if (box := uniform(sign)) in (TICKED, UNTICKED) else BULLET
         if not is_known(level.form):
             self._warn("a list's numbers are in a format that is not known, and were written as digits")
         return re.sub(

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from oatmill.formats.docx.check_boxes import from_symbols, uniform
+from oatmill.formats.docx.check_boxes import uniform
 from oatmill.formats.docx.context import Context
 from oatmill.formats.docx.equations import EQUATIONS, Equation
 from oatmill.formats.docx.fields import Fields, with_anchor
@@ -99,13 +99,10 @@ class Runs:
     def _characters(self, node: Node, look: Look) -> str:
         fonts = self._context.fonts
         if node.tag == f"{W}sym":
-            return from_symbols(
-                fonts.symbol(node.get(f"{W}char", ""), node.get(f"{W}font") or look.other_font)
-            )
+            return uniform(fonts.symbol(node.get(f"{W}char", ""), node.get(f"{W}font") or look.other_font))
         # Only a w:br breaks a line; a newline in the XML shows as a space.
         text = (node.text or "").replace("\n", " ").replace("\r", " ")
-        drawn = fonts.as_drawn(text, look)
-        return uniform(text) if drawn == text else from_symbols(drawn)
+        return uniform(fonts.as_drawn(text, look))
 
     def _special(self, node: Node, run: Node, look: Look, url: str) -> None:
         tag = str(node.tag)
@@ -164,7 +161,7 @@ class Runs:
         shown = self._context.field_results.compute(instruction, saved, in_margin)
         if shown is None:
             self._context.warn("a field has no saved result, and was left out; update it in a word processor")
-        return from_symbols(shown or "") if instruction.name in ("SYMBOL", "MACROBUTTON") else shown or ""
+        return uniform(shown or "")
 
     def _field_result(self, text: str, run: Node, look: Look, url: str) -> None:
         if text and not self._is_hidden(look):
