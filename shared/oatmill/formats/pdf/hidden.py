@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
-from itertools import product
+from itertools import accumulate, compress, product
 
 from oatmill.formats.pdf.native import Unseen
 from oatmill.formats.pdf.objects import as_object
@@ -35,7 +35,6 @@ class Fate(IntEnum):
     PAINTED_OVER = 5
 
 
-_WORD = re.compile(r"\S+")
 _HIDDEN = re.compile(b"[%c-%c]+" % (Fate.SLIVER, Fate.PAINTED_OVER))
 
 
@@ -109,15 +108,21 @@ def _shifted(shifts: dict[int, tuple[float, float]]) -> Iterator[None]:
 
 def _copies(page: PdfPage, fates: bytearray) -> Iterator[list[slice]]:
     """Yield the places in the text of each hidden word that is printed more than once on the same spot."""
-    words = [(match[0], slice(*match.span())) for match in _WORD.finditer(page.text)]
-    hidden = {word for word, place in words if any(fates[place])}
+    text = page.text.replace("\r", " ").replace("\n", " ") + " "
+    hidden, end = set(), 0
+    while match := _HIDDEN.search(fates, end):
+        end = text.index(" ", match.end())
+        hidden.add(text[text.rfind(" ", 0, match.start()) + 1 : end])
+    words = text.split(" ")
+    # A page has many words and few hidden ones, so they are sifted without a loop in Python.
+    ends = enumerate(accumulate(map(len, words)))
     spots: dict[tuple[str, float, float], list[slice]] = defaultdict(list)
-    for word, place in words:
-        if word in hidden:
-            ((left, bottom, _, _),) = page.letter_boxes(place.start, place.start + 1)
-            x, y = left // MAX_COPY_DISTANCE_POINTS, bottom // MAX_COPY_DISTANCE_POINTS
-            near = ((word, *spot) for spot in product((x, x - 1, x + 1), (y, y - 1, y + 1)))
-            spots[next(filter(spots.__contains__, near), (word, x, y))].append(place)
+    for spaces, letters in compress(ends, map(hidden.__contains__, words)):
+        word, end = words[spaces], spaces + letters
+        ((left, bottom, _, _),) = page.letter_boxes(end - 1, end)
+        x, y = left // MAX_COPY_DISTANCE_POINTS, bottom // MAX_COPY_DISTANCE_POINTS
+        near = product((word,), (x, x - 1, x + 1), (y, y - 1, y + 1))
+        spots[next(filter(spots.__contains__, near), (word, x, y))].append(slice(end - len(word), end))
     return (places for places in spots.values() if len(places) > 1)
 
 

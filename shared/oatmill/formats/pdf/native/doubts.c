@@ -12,8 +12,10 @@ static const double MAX_PATCH_PIXELS = 1024, MIN_PHOTO_PIXELS = 1e6;
 /* In line heights: some ten letters. */
 static const double MAX_LABEL_LENGTH = 6.0;
 enum {
-    COLUMNS = 12,
-    ROWS = 48,
+    MAX_COLUMNS = 12,
+    MAX_ROWS = 48,
+    PAINTS_PER_COLUMN = 32, /* a page with few paints does best with a coarse grid */
+    PAINTS_PER_ROW = 4,
     MIN_COVER_ALPHA = 240, /* black print still shows through a fill that is more transparent */
     ANNOTATION_UNSEEN = 2 | 32, /* the flags Hidden and NoView */
     /* The subtypes that can have an opaque appearance: FreeText to Highlight, Stamp, Ink, Widget, Watermark, Redact. */
@@ -22,7 +24,7 @@ enum {
 
 typedef struct { int run, next; } Entry;
 /* Each cell has its first entry's position plus one, or 0. */
-typedef struct { Rect box; int cells[ROWS][COLUMNS]; List entries; } Grid;
+typedef struct { Rect box; int columns, rows, cells[MAX_ROWS][MAX_COLUMNS]; List entries; } Grid;
 typedef struct { Span columns, rows; } Cells;
 
 /* What takes more calls to learn of a paint, and is asked only of one that meets a run. */
@@ -35,6 +37,7 @@ typedef struct {
 } Look;
 
 static int step_of(double at, double from, double to, int steps) {
+    if (steps == 1) return 0;
     double step = (at - from) / (to - from) * steps;
     return step > 0 ? (int)least(step, steps - 1) : 0;
 }
@@ -42,8 +45,8 @@ static int step_of(double at, double from, double to, int steps) {
 static Cells cells_of(const Grid *grid, Rect r) {
     Rect g = grid->box;
     return (Cells){
-        {step_of(r.left, g.left, g.right, COLUMNS), step_of(r.right, g.left, g.right, COLUMNS) + 1},
-        {step_of(r.top, g.top, g.bottom, ROWS), step_of(r.bottom, g.top, g.bottom, ROWS) + 1},
+        {step_of(r.left, g.left, g.right, grid->columns), step_of(r.right, g.left, g.right, grid->columns) + 1},
+        {step_of(r.top, g.top, g.bottom, grid->rows), step_of(r.bottom, g.top, g.bottom, grid->rows) + 1},
     };
 }
 
@@ -61,9 +64,9 @@ static void fill_grid(Scene *scene, Grid *grid) {
 static double line_height_of(const Run *run) { return least(least(width_of(run->box), height_of(run->box)), USUAL_LINE_PT); }
 
 static bool overlaps(const Run *run, Rect box) {
+    if (!touch(run->box, box)) return false;
     Rect overlap = shared_by(run->box, box);
-    double thickness = least(width_of(overlap), height_of(overlap));
-    return thickness >= 0 && thickness >= MIN_OVERLAP * line_height_of(run);
+    return least(width_of(overlap), height_of(overlap)) >= MIN_OVERLAP * line_height_of(run);
 }
 
 static Look look_of(Scene *scene, Paint paint) {
@@ -204,9 +207,14 @@ static void trust_text_on_pictures(Scene *scene) {
 void compare_with_paints(Scene *scene) {
     add_annotations(scene);
     if (!scene->paints.bytes) return;
-    Grid grid = {.box = scene->page->crop};
+    int paints = COUNT(scene->paints, Paint);
+    Grid grid = {
+        .box = scene->page->crop,
+        .columns = (int)least(paints / PAINTS_PER_COLUMN + 1, MAX_COLUMNS),
+        .rows = (int)least(paints / PAINTS_PER_ROW + 1, MAX_ROWS),
+    };
     fill_grid(scene, &grid);
-    for (int at = 0; at < COUNT(scene->paints, Paint) && !is_overworked(scene); at++)
+    for (int at = 0; at < paints && !is_overworked(scene); at++)
         spread(scene, &grid, ITEMS(scene->paints, Paint)[at], at);
     release(&grid.entries);
     trust_text_on_pictures(scene);

@@ -9,6 +9,7 @@ static const double MIN_UNCLIPPED_SHARE = 0.4, MIN_SLIVER_SHARE = 0.05;
 static const double COPY_DISTANCE_EM = 0.075;
 enum {
     MAX_COPY_DISTANCE = 5, /* PDFium drops a run that repeats one of so many before it */
+    MAX_COPY_LETTERS = 7,  /* and a letter that repeats one of so many */
     MAX_TYPED_RUNS = 8,    /* after a hidden run, so many may still lose letters to it */
 };
 /* What became of a character, as in hidden.py. */
@@ -26,16 +27,22 @@ static bool is_blank(Code code) { return code == ' ' || code == '\r' || code == 
 static int *find_owners(Scene *scene, Text text) {
     Run *runs = ITEMS(scene->runs, Run);
     Index known = new_index(COUNT(scene->runs, Run));
-    int *owners = malloc((text.length + 1) * sizeof(int)), *slot;
+    int *owners = malloc((text.length + 1) * sizeof(int)), *slot = NULL;
     if (!owners) abort();
     for (int at = 0; at < COUNT(scene->runs, Run); at++) {
         FIND(slot, known, mix(0, (uintptr_t)runs[at].handle), other, false)
         *slot = at + 1;
     }
+    Handle last = known.slots; /* which is no object */
     for (int at = 0; at < text.length; at++) {
-        Handle handle = is_blank(text.codes[at]) ? NULL : FPDFText_GetTextObject(scene->page->text_page, at);
-        FIND(slot, known, mix(0, (uintptr_t)handle), other, runs[other].handle == handle)
-        if ((owners[at] = *slot - 1) >= 0) runs[owners[at]].letters.end++;
+        owners[at] = -1;
+        if (is_blank(text.codes[at])) continue;
+        Handle handle = FPDFText_GetTextObject(scene->page->text_page, at);
+        if (handle != last) FIND(slot, known, mix(0, (uintptr_t)handle), other, runs[other].handle == handle)
+        last = handle;
+        if ((owners[at] = *slot - 1) < 0) continue;
+        Run *run = &runs[owners[at]];
+        run->text = (Span){run->letters.end++ ? run->text.start : at, at + 1};
     }
     free(known.slots);
     return owners;
@@ -182,12 +189,23 @@ static int count_hidden(const Scene *scene, const Run *run, const unsigned char 
     return count;
 }
 
+/* Tells whether a run has a gap right where one of the last letters of an earlier run is. */
+static bool has_gap_on(const Scene *scene, const Run *run, const Run *old) {
+    for (int at = (int)most(old->letters.start, old->letters.end - MAX_COPY_LETTERS); at < old->letters.end; at++) {
+        Rect cell = ITEMS(scene->letters, Letter)[at].cell;
+        bool is_gap = holds_centre(run->box, cell);
+        for (int own = run->text.start; is_gap && own < run->text.end; own++) is_gap = !holds_centre(loose_box(scene->page, own), cell);
+        if (is_gap) return true;
+    }
+    return false;
+}
+
 /* Gives the runs that are typed right on a hidden one, and for each a shift that takes it off its baseline. */
 static void find_typed_runs(const Scene *scene, int hidden, List *results) {
     const Run *runs = ITEMS(scene->runs, Run);
     Matrix old = matrix_of(runs[hidden].handle);
     for (int at = hidden + 1; at < COUNT(scene->runs, Run) && at <= hidden + MAX_TYPED_RUNS; at++) {
-        if (runs[at].original != at || !area_of(shared_by(runs[at].box, runs[hidden].box)) ||
+        if (runs[at].original != at || !touch(runs[at].box, runs[hidden].box) || !has_gap_on(scene, &runs[at], &runs[hidden]) ||
             FPDFTextObj_GetFont(runs[at].handle) != FPDFTextObj_GetFont(runs[hidden].handle))
             continue;
         Matrix m = matrix_of(runs[at].handle);

@@ -91,7 +91,8 @@ static int share_out(const Proof *p) {
 }
 
 static int contrast(const unsigned char *a, const unsigned char *b) {
-    return (int)most(most(abs(a[0] - b[0]), abs(a[1] - b[1])), abs(a[2] - b[2]));
+    int blue = abs(a[0] - b[0]), green = abs(a[1] - b[1]), red = abs(a[2] - b[2]), greater = blue > green ? blue : green;
+    return red > greater ? red : greater;
 }
 
 static bool spans(double ink, int room) { return room <= MIN_BROAD_PIXELS || ink >= MIN_READABLE_SHARE * room; }

@@ -26,13 +26,15 @@ double pixels_of(Handle picture) {
 }
 
 /* Returns the innermost mark that makes an object optional content, or null. */
-static Handle layer_of(Handle object) {
+static Handle layer_of(Scene *scene, Handle object) {
     for (int at = FPDFPageObj_CountMarks(object) - 1; at >= 0; at--) {
         Handle mark = FPDFPageObj_GetMark(object, at);
+        if (mark == scene->plain_mark) continue;
         unsigned short name[3] = {0};
         unsigned long needed = 0;
         FPDFPageObjMark_GetName(mark, name, sizeof name, &needed);
         if (needed == sizeof name && name[0] == 'O' && name[1] == 'C') return mark;
+        scene->plain_mark = mark;
     }
     return NULL;
 }
@@ -40,7 +42,7 @@ static Handle layer_of(Handle object) {
 /* Adds an object's own clip and layer to its form's. PDFium makes a form's BBox a clip of the form's objects. */
 Form setting_within(Scene *scene, Handle object, int form, Rect box) {
     Form setting = ITEMS(scene->forms, Form)[form];
-    Handle clip = FPDFPageObj_GetClipPath(object), layer = layer_of(object);
+    Handle clip = FPDFPageObj_GetClipPath(object), layer = layer_of(scene, object);
     if (layer) setting.layer = layer;
     for (int at = 0, count = FPDFClipPath_CountPaths(clip); at < count; at++) {
         Shape *shape = &scene->clips[at % CLIP_DEPTH];

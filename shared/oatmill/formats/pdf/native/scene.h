@@ -55,6 +55,7 @@ typedef struct {
     bool may_stand_in; /* for print that a picture or outlines show */
     bool is_scan_layer;
     int last_paint; /* the last that was compared with it */
+    Span text;      /* from its first character index to its last */
     Span letters;   /* among the scene's */
     int original;   /* its own position, or that of the run which it repeats, if PDFium leaves it out for that */
     bool has_copies;
@@ -80,6 +81,7 @@ typedef struct {
     bool has_layered_forms;
     List forms, paints, runs, letters;
     Shape path, clips[CLIP_DEPTH];
+    Handle plain_mark; /* the last that was found to be no layer's */
     double picture_area;
     bool has_covering_annotation;
     int64_t steps; /* counts the comparisons made, so that a page cannot ask for too many */
