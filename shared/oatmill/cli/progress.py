@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 from oatmill.errors import OatmillError
 from oatmill.library.sources import Source
+from oatmill.model.metadata import NOT_READ, PORTFOLIO_WARNING, UNREAD_XFA_WARNING
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -20,6 +21,13 @@ class Outcome(NamedTuple):
     pages: int
     ocr_pages: int
     warnings: Sequence[str] = ()
+
+    @property
+    def has_lost_pages(self) -> bool:
+        """Tell whether the file is partial for another reason than that its pages are only a cover."""
+        if PORTFOLIO_WARNING in self.warnings or UNREAD_XFA_WARNING in self.warnings:
+            return any(NOT_READ in warning for warning in self.warnings if warning.startswith("Page"))
+        return self.status != "done"
 
 
 class Tally:
@@ -67,7 +75,8 @@ class Tally:
 
     @property
     def exit_status(self) -> int:
-        return FAILED if self._failed else PARTIAL if self._partial else DONE
+        has_lost_pages = any(outcome.has_lost_pages for outcome in self._outcomes)
+        return FAILED if self._failed else PARTIAL if has_lost_pages else DONE
 
     @property
     def _partial(self) -> int:

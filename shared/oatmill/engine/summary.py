@@ -6,6 +6,7 @@ from itertools import groupby
 
 from oatmill.layout.document.multicolumn import is_multicolumn
 from oatmill.model import DocumentInfo, Metadata, Method, PageReport, PageSummary, Reason
+from oatmill.model.metadata import NOT_READ
 from oatmill.options import Options
 from oatmill.version import __version__
 
@@ -73,14 +74,14 @@ def _report(page: PageSummary) -> PageReport:
 def _embedded_file_warnings(info: DocumentInfo) -> list[str]:
     count = len(info.embedded_files)
     files = "1 embedded file was" if count == 1 else f"{count:,} embedded files were"
-    return [f"{files} not read: see embedded_files in the metadata."] if count else []
+    return [f"{files} not read; see embedded_files in the metadata."] if count else []
 
 
 def _page_warnings(pages: Iterable[PageSummary], unread: Iterable[PageReport]) -> list[str]:
     """Return one warning for each cause, however many pages it hit."""
     numbers = defaultdict[str, list[int]](list)
     for report in unread:
-        numbers[f"not read: {report.reason}"].append(report.page_number)
+        numbers[f"{NOT_READ}{report.reason}"].append(report.page_number)
     for page in pages:
         for warning in page.warnings:
             numbers[warning].append(page.report.page_number)

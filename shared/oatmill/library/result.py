@@ -48,7 +48,7 @@ class Result:
 
     @property
     def status(self) -> str:
-        """`done`, or `partial` if a page could not be read; `warnings` then says which and why."""
+        """`done`, or `partial` if something could not be read; `warnings` then says what and why."""
         return self._assembly.metadata.status
 
     @property

@@ -6,6 +6,14 @@ from msgspec import Struct, field
 
 from oatmill.model.report import PageReport
 
+# A file with one of these warnings is partial even if every page was read: its content is elsewhere.
+PORTFOLIO_WARNING = "The PDF is a portfolio: its pages are only a cover for its embedded files."
+UNREAD_XFA_WARNING = (
+    "The PDF is an XFA form that was not read: its XML is damaged, too large or filled by scripts."
+)
+# In the warning about pages that are unread, before their reason.
+NOT_READ = "not read: "
+
 
 class Properties(Struct):
     """What the file says of itself, named after the lines of `pdfinfo`."""
@@ -60,7 +68,7 @@ class DocumentInfo(Struct):
     created: str | None = None  # from XMP, if the properties lack it
     outline: list[OutlineEntry] = []
     warnings: list[str] = []
-    incomplete: bool = False  # damage may have cost content that no page report can name
+    incomplete: bool = False  # content may be missing that no page report can name
     thumbnail: bytes = b""
     embedded_files: list[EmbeddedFile] = []
 

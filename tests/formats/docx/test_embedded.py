@@ -18,7 +18,7 @@ def test_embedded_files_are_listed_with_a_warning():
     assert [(one.name, one.size, one.media_type) for one in metadata.embedded_files] == [
         ("Object1.bin", 5, "application/x-ole")
     ]
-    assert metadata.warnings == ["1 embedded file was not read: see embedded_files in the metadata."]
+    assert metadata.warnings == ["1 embedded file was not read; see embedded_files in the metadata."]
 
 
 def test_workbook_behind_a_chart_is_not_listed():

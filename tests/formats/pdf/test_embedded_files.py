@@ -8,7 +8,7 @@ from oatmill import extract
 from oatmill.model import EmbeddedFile
 from tests.pdfs import content_pdf, save, show
 
-WARNING = "1 embedded file was not read: see embedded_files in the metadata."
+WARNING = "1 embedded file was not read; see embedded_files in the metadata."
 
 
 def in_tree(pdf, file):
@@ -70,3 +70,15 @@ def test_portfolio_is_partial():
 def test_reference_to_an_outside_file_is_no_embedded_file():
     result = extract(carrying(lambda pdf, _: pinned(pdf, Dictionary(F="outside.csv")), AF=[]))
     assert (result.metadata.embedded_files, result.warnings) == ([], [])
+
+
+@pytest.mark.parametrize(("loses_page", "status"), [(False, 0), (True, 3)])
+def test_portfolio_fails_the_command_only_if_a_page_is_unread(run_oatmill, tmp_path, loses_page, status):
+    def attach(pdf, file):
+        in_tree(pdf, file)
+        if loses_page:
+            pdf.add_blank_page().Contents = pdf.make_stream(b"not deflated", Filter=Name.FlateDecode)
+
+    (tmp_path / "a.pdf").write_bytes(carrying(attach, Collection=Dictionary()))
+    done = run_oatmill("extract", "a.pdf")
+    assert (done.returncode, "partial: The PDF is a portfolio" in done.stderr) == (status, True)

@@ -9,6 +9,7 @@ from oatmill.formats.pdf.entries import as_text, entry, items
 from oatmill.formats.pdf.page import clean
 from oatmill.formats.pdf.structure import DAMAGE, Structure
 from oatmill.model import DocumentInfo, EmbeddedFile
+from oatmill.model.metadata import PORTFOLIO_WARNING
 
 # Longer than any file system or media type allows.
 MAX_NAME_CHARS = 300
@@ -25,7 +26,7 @@ def add_embedded_files(info: DocumentInfo, structure: Structure) -> None:
                 found.setdefault(stream.objgen, _describe(specification, stream))
         if found and entry(structure.pdf.Root, "/Collection") is not None:
             info.incomplete = True
-            info.warnings.append("The PDF is a portfolio: its pages are only a cover for its embedded files.")
+            info.warnings.append(PORTFOLIO_WARNING)
     except DAMAGE:
         info.warnings.append("The PDF may have embedded files that are too damaged to be listed.")
     info.embedded_files = list(found.values())

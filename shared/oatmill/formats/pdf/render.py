@@ -21,6 +21,8 @@ from oatmill.model import Reason
 # An A0 sheet scanned at 300 dpi has 140 million pixels.
 MAX_IMAGE_PIXELS = 150_000_000
 JPEG_QUALITY = 70
+# White text is lost on a lighter grey than this. Rulings and print cover less than the rest of a region.
+MIN_PAPER_GREY, MIN_PAPER_SHARE = 245, 0.8
 
 
 def render(page: PdfPage, dpi: float, region: Rect | None = None, *, colour: bool = False) -> Image.Image:
@@ -43,6 +45,15 @@ def render(page: PdfPage, dpi: float, region: Rect | None = None, *, colour: boo
     finally:
         raw.FPDFBitmap_Destroy(bitmap)
     return Image.frombytes("RGB" if colour else "L", size, bytes(pixels), "raw", "BGR" if colour else "L")
+
+
+def is_white(page: PdfPage, region: Rect) -> bool:
+    """Tell whether a region of the displayed page is nearly all bare paper. False if it cannot be drawn."""
+    try:
+        greys = render(page, 72, region).histogram()
+    except Unreadable:
+        return False
+    return sum(greys[MIN_PAPER_GREY:]) >= MIN_PAPER_SHARE * sum(greys)
 
 
 def jpeg(page: PdfPage, longest_side: int) -> bytes:

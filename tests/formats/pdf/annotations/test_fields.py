@@ -83,7 +83,7 @@ def test_value_that_is_not_shown_is_left_out_with_a_warning():
     pdf = annotated(field("a", "Roe", shows="/Tx BMC EMC"))
     result = extract(pdf)
     assert words_of(result) == "Name: Town:"
-    assert "Page 1: a form field or note stores text that it does not show" in result.warnings[0]
+    assert "Page 1: a form field, note or stamp has text that it does not show" in result.warnings[0]
     assert words_of(extract(pdf, hidden_text=True)) == "Name: Roe Town:"
 
 

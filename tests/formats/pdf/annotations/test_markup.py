@@ -93,3 +93,32 @@ def test_link_covers_its_quadrilaterals(quads, linked):
     }
     pdf = annotated(link, content=show_lines(["Read tariff", "list  today"]))
     assert f"[{linked}](https://example.com/)" in extract(pdf, exports="markdown").markdown()
+
+
+@pytest.mark.parametrize("concealment", ["1 g", "3 Tr"])
+def test_concealed_text_in_a_stamp_is_left_out_with_a_warning(concealment):
+    pdf = annotated(stamp(shows=f"{typed('PAID')} {concealment} {typed('planted', x=90)}"))
+    result = extract(pdf)
+    assert (words_of(result), "does not show" in str(result.warnings)) == ("Name: Town: PAID", True)
+    assert "planted" in extract(pdf, hidden_text=True).text()
+
+
+@pytest.mark.parametrize(("under", "within"), [("300 370 220 40 re f", ""), ("", "0 0 200 20 re f")])
+def test_white_text_on_a_dark_band_is_read(under, within):
+    result = extract(annotated(stamp(shows=f"{within} 1 g {typed('PAID')}"), content=show("Name:") + under))
+    assert (words_of(result), result.warnings) == ("Name: PAID", [])
+
+
+@pytest.mark.parametrize(
+    ("state", "policy", "read"), [("ON", None, True), ("OFF", None, False), ("OFF", "/AllOff", True)]
+)
+def test_stamp_shows_as_its_layer_does(state, policy, read):
+    def layer(pdf):
+        group = pdf.make_indirect(Dictionary(Type=Name.OCG, Name="Review"))
+        pdf.Root.OCProperties = Dictionary(OCGs=[group], D=Dictionary(**{state: [group]}))
+        pdf.pages[0].Annots[0].OC = (
+            Dictionary(Type=Name.OCMD, OCGs=group, P=Name(policy)) if policy else group
+        )
+
+    result = extract(annotated(stamp(shows=typed("PAID")), edit=layer))
+    assert ("PAID" in result.text(), result.warnings) == (read, [])

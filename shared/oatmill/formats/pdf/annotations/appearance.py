@@ -16,6 +16,7 @@ from pikepdf import Dictionary, Name, Stream
 from oatmill.formats.garbled import has_no_characters
 from oatmill.formats.pdf.annotations.note import FLIP
 from oatmill.formats.pdf.entries import entry
+from oatmill.formats.pdf.hidden import CONCEALED_WARNING, leave_out_hidden
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.pdfium import raw
 from oatmill.formats.pdf.structure import DAMAGE
@@ -33,13 +34,15 @@ _MARGIN_POINTS = 7000
 
 _NAME = re.compile(rb"/[^\s/\[\]()<>{}%]+")
 _SHOWS_TEXT = re.compile(rb"""[)>\]]\s*(?:T[jJ]|['"])""")
+_SHADES = re.compile(rb"/[^\s/]+\s+(?:sh|scn)\s")
 _CURVE = re.compile(rb"\d\s+[cvy]\s")
 
 
 class Appearance(Struct):
     words: Sequence[Word] = ()  # in flipped user coordinates
+    unconcealed: Sequence[Word] | None = None  # if on white paper some words would not show: the others
     is_legible: bool = True  # its fonts say which characters they draw
-    has_picture: bool = False  # an image, or shapes that may be letters
+    has_picture: bool = False  # an image, a gradient or pattern, or shapes that may be letters
 
 
 def read_appearances(placed: Sequence[tuple[Any, Rect]], defaults: Any) -> list[Appearance | None]:
@@ -62,6 +65,11 @@ def read_appearances(placed: Sequence[tuple[Any, Rect]], defaults: Any) -> list[
                     with_text.append(appearance)
         for appearance, loaded in zip(with_text, _loaded_pages(scratch), strict=True):
             appearance.words, appearance.is_legible = _words(loaded), _is_legible(loaded)
+            # The copy lacks the pictures, on which white text would show.
+            if not appearance.has_picture and CONCEALED_WARNING in leave_out_hidden(
+                loaded, False, keep=False
+            ):
+                appearance.unconcealed = _words(loaded)
     return found
 
 
@@ -109,10 +117,15 @@ class _Copier:
         self._copies[form.objgen] = None
         content, own = form.read_bytes(), form.get("/Resources", outer)
         self.has_text |= bool(_SHOWS_TEXT.search(content))
-        self.has_picture |= len(_CURVE.findall(content)) >= MIN_PICTURE_CURVES
+        self.has_picture |= len(_CURVE.findall(content)) >= MIN_PICTURE_CURVES or bool(
+            _SHADES.search(content)
+        )
         names = [str(pikepdf.Object.parse(name)) for name in sorted(set(_NAME.findall(content)))]
         resources = Dictionary(
-            Font={name: self._object(font) for name, font in self._named("/Font", names, own)},
+            **{
+                kind: {name: self._object(item) for name, item in self._named(f"/{kind}", names, own)}
+                for kind in ("Font", "ColorSpace", "ExtGState")
+            },
             XObject={
                 name: copy
                 for name, item in self._named("/XObject", names, own)
@@ -138,7 +151,7 @@ class _Copier:
         return None
 
     def _object(self, item: Any) -> Any:
-        """Copy a font. pikepdf copies only indirect objects, and each of them once."""
+        """Copy a resource. pikepdf copies only indirect objects, and each of them once."""
         if isinstance(item, pikepdf.Object) and item.is_indirect:
             return self._target.copy_foreign(item)
         if isinstance(item, Dictionary):

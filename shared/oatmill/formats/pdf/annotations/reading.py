@@ -36,7 +36,7 @@ def read_notes(file: PdfFile, index: int, page: PdfPage, keeps_hidden: bool) -> 
     hide_passwords(file, index, page)
     found = [one for one in found if area(one.rect) and holds_centre(page.crop, one.rect)]
     try:
-        reader = NoteReader(file.structure.pdf.Root.get("/AcroForm"), keeps_hidden)
+        reader = NoteReader(page, file.structure.pdf.Root, keeps_hidden)
         notes = reader.read(found, _dictionaries(file, index, page, found))
     except DAMAGE:
         return [], [_DAMAGED]

@@ -9,10 +9,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from oatmill.formats.pdf.annotations.appearance import Appearance, read_appearances
-from oatmill.formats.pdf.annotations.handles import Annotation
+from oatmill.formats.pdf.annotations.handles import Annotation, hide, hiding_annotations
+from oatmill.formats.pdf.annotations.layers import Layers
 from oatmill.formats.pdf.annotations.note import DEFAULT_SIZE_POINTS, FLIP, PICTURED, Note
 from oatmill.formats.pdf.annotations.stored import Field, FieldKind, font_size, stamp_name, typed_text
 from oatmill.formats.pdf.entries import entry
+from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.pdfium import raw
 from oatmill.geometry import area, intersection, transform
 from oatmill.model import Word
@@ -21,7 +23,7 @@ from oatmill.model.marks import TICKED, UNTICKED
 # A smaller picture is a tick or initials, with no room for a legible word.
 MIN_PICTURE_WIDTH_POINTS = 36.0
 
-NOT_SHOWN = "a form field or note stores text that it does not show, which only hidden_text keeps"
+NOT_SHOWN = "a form field, note or stamp has text that it does not show, which only hidden_text keeps"
 ILLEGIBLE = "a form field, note or stamp has a font that leaves its letters unnamed"
 
 _NUMBER = re.compile(r"-?(?:\d{1,20}(?:\.\d{0,20})?|\.\d{1,20})")
@@ -31,10 +33,11 @@ _NEVER_AS_DRAWN = (FieldKind.CHECK_BOX, FieldKind.LIST_BOX, FieldKind.PASSWORD)
 
 
 class NoteReader:
-    """Reads the annotations of one page. `form` is the file's /AcroForm, if it has one."""
+    """Reads the annotations of one page. `root` is the file's catalog."""
 
-    def __init__(self, form: Any, keeps_hidden: bool) -> None:
-        self._form, self._keeps_hidden = form, keeps_hidden
+    def __init__(self, page: PdfPage, root: Any, keeps_hidden: bool) -> None:
+        self._page, self._keeps_hidden = page, keeps_hidden
+        self._form, self._layers = entry(root, "/AcroForm"), Layers(root)
         self.doubts: set[str] = set()
 
     def read(self, found: Sequence[Annotation], objects: Sequence[Any]) -> list[Note]:
@@ -48,10 +51,32 @@ class NoteReader:
             for annotation, own, field in zip(found, objects, fields, strict=True)
         ]
         appearances = read_appearances(placed, entry(self._form, "/DR"))
-        return [
-            self._field(annotation, field, appearance) if field else self._markup(annotation, own, appearance)
-            for annotation, own, field, appearance in zip(found, objects, fields, appearances, strict=True)
-        ]
+        notes = []
+        for annotation, own, field, appearance in zip(found, objects, fields, appearances, strict=True):
+            if self._layers.hide(own) and not self._keeps_hidden:
+                hide(self._page, annotation.position)
+                notes.append(Note("", annotation.rect))
+                continue
+            if appearance:
+                self._leave_out_concealed(annotation, appearance)
+            notes.append(
+                self._field(annotation, field, appearance)
+                if field
+                else self._markup(annotation, own, appearance)
+            )
+        return notes
+
+    def _leave_out_concealed(self, annotation: Annotation, appearance: Appearance) -> None:
+        """Drop the words that would not show on white paper, if that is what lies under them."""
+        if appearance.unconcealed is None or self._keeps_hidden:
+            return
+
+        from oatmill.formats.pdf.render import is_white
+
+        with hiding_annotations(self._page, [annotation.position]):
+            if is_white(self._page, transform(annotation.rect, self._page.user_to_shown)):
+                appearance.words = appearance.unconcealed
+                self.doubts.add(NOT_SHOWN)
 
     def _field(self, annotation: Annotation, field: Field, appearance: Appearance | None) -> Note:
         if field.kind is FieldKind.CHECK_BOX:

@@ -5,12 +5,12 @@ from msgspec.structs import replace
 from oatmill.formats.pdf.file import PdfFile
 from oatmill.formats.pdf.pdfium import raw
 from oatmill.model import DocumentInfo, Element, Line, PageContent, ReadSettings
+from oatmill.model.metadata import UNREAD_XFA_WARNING
 
 _READ = (
     "The PDF is an XFA form. Its captions and values follow page 1 as they are stored, "
     "without the formats and scripts that a viewer applies."
 )
-_UNREAD = "The PDF is an XFA form that was not read: its XML is damaged, too large or filled by scripts."
 
 
 def read_xfa(file: PdfFile) -> list[str] | None:
@@ -28,7 +28,7 @@ def add_xfa_warning(info: DocumentInfo, file: PdfFile) -> None:
     paragraphs = read_xfa(file)
     if paragraphs is None:
         info.incomplete = True
-        info.warnings.append(_UNREAD)
+        info.warnings.append(UNREAD_XFA_WARNING)
     elif paragraphs:
         info.warnings.append(_READ)
 
