@@ -45,21 +45,7 @@ class Structure:
         return units
 
     def glyph_names(self, number: int, font_name: str) -> dict[int, str] | None:
-        """Return by code the glyph names on which a page's fonts of this name agree; None for a CID font."""
-        names: dict[int, set[str]] = {}
-        is_simple = False
-        with suppress(*DAMAGE):
-            for font in _fonts(inherited(self.pages[number - 1], "/Resources"), 0):
-                encoding = font.get("/Encoding")
-                is_named = str(font.get("/BaseFont", "/"))[1:].rpartition("+")[2] == font_name
-                is_simple |= is_named and font.get("/Subtype") != pikepdf.Name.Type0
-                if is_named and isinstance(encoding, pikepdf.Dictionary) and "/Differences" in encoding:
-                    code = 0
-                    for item in encoding.Differences.as_list():
-                        if isinstance(item, pikepdf.Name):
-                            names.setdefault(code, set()).add(str(item))
-                        code = code + 1 if isinstance(item, pikepdf.Name) else int(item)
-        return {code: found.pop() for code, found in names.items() if len(found) == 1} if is_simple else None
+        return glyph_names(self.pages[number - 1], font_name) if number <= len(self.pages) else None
 
     def is_damaged(self, number: int, *, if_unknown: bool = False) -> bool:
         """Tell whether some of a page's content is lost. PDFium draws what is left and says nothing."""
@@ -79,6 +65,24 @@ def open_pdf(path: Path, password: str) -> pikepdf.Pdf:
             return pikepdf.open(path, password=password.encode("latin-1"), inherit_page_attributes=False)
     secret = password.encode("utf-8", "surrogateescape")
     return pikepdf.open(path, password=secret, inherit_page_attributes=False)
+
+
+def glyph_names(page: pikepdf.Object | None, font_name: str) -> dict[int, str] | None:
+    """Return by code the glyph names on which a page's fonts of this name agree; None for a CID font."""
+    names: dict[int, set[str]] = {}
+    is_simple = False
+    with suppress(*DAMAGE):
+        for font in _fonts(inherited(page, "/Resources"), 0):
+            encoding = font.get("/Encoding")
+            is_named = str(font.get("/BaseFont", "/"))[1:].rpartition("+")[2] == font_name
+            is_simple |= is_named and font.get("/Subtype") != pikepdf.Name.Type0
+            if is_named and isinstance(encoding, pikepdf.Dictionary) and "/Differences" in encoding:
+                code = 0
+                for item in encoding.Differences.as_list():
+                    if isinstance(item, pikepdf.Name):
+                        names.setdefault(code, set()).add(str(item))
+                    code = code + 1 if isinstance(item, pikepdf.Name) else int(item)
+    return {code: found.pop() for code, found in names.items() if len(found) == 1} if is_simple else None
 
 
 def _fonts(resources: pikepdf.Object | None, depth: int) -> Iterator[pikepdf.Object]:

@@ -122,3 +122,11 @@ def test_stamp_shows_as_its_layer_does(state, policy, read):
 
     result = extract(annotated(stamp(shows=typed("PAID")), edit=layer))
     assert ("PAID" in result.text(), result.warnings) == (read, [])
+
+
+def test_stamp_gives_the_letters_that_its_font_draws():
+    names = Dictionary(BaseEncoding=Name.WinAnsiEncoding, Differences=[1, Name("/f_i")])
+    font = Dictionary(Subtype=Name.Type1, BaseFont=Name.Helvetica, Encoding=names)
+    look = {"Resources": Dictionary(Font=Dictionary(F=font))}
+    result = extract(annotated(stamp(shows=typed("Certi\x01ed copy"), look=look)))
+    assert (texts_of(result)[2:], result.warnings) == (["Certified copy"], [])

@@ -7,6 +7,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 import pikepdf
@@ -16,10 +17,12 @@ from pikepdf import Dictionary, Name, Stream
 from oatmill.formats.garbled import has_no_characters
 from oatmill.formats.pdf.annotations.note import FLIP
 from oatmill.formats.pdf.entries import entry
+from oatmill.formats.pdf.glyphs import mend_glyphs
+from oatmill.formats.pdf.glyphs.names import GlyphNames
 from oatmill.formats.pdf.hidden import CONCEALED_WARNING, leave_out_hidden
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.pdfium import raw
-from oatmill.formats.pdf.structure import DAMAGE
+from oatmill.formats.pdf.structure import DAMAGE, glyph_names
 from oatmill.formats.pdf.styles import moved
 from oatmill.formats.pdf.words import read_words
 from oatmill.geometry import IDENTITY, Rect, area, compose, invert, transform
@@ -58,18 +61,13 @@ def read_appearances(placed: Sequence[tuple[Any, Rect]], defaults: Any) -> list[
     with pikepdf.new() as scratch:
         for at, (form, (_, rect)) in enumerate(zip(forms, placed, strict=True)):
             copier = _Copier(scratch, defaults)
-            if form is not None and (page := copier.page_for(form, rect)) is not None:
+            if form is not None and (made := copier.page_for(form, rect)) is not None:
                 found[at] = appearance = Appearance(has_picture=copier.has_picture)
                 if copier.has_text:
-                    scratch.pages.append(pikepdf.Page(page))
+                    scratch.pages.append(pikepdf.Page(made))
                     with_text.append(appearance)
-        for appearance, loaded in zip(with_text, _loaded_pages(scratch), strict=True):
-            appearance.words, appearance.is_legible = _words(loaded), _is_legible(loaded)
-            # The copy lacks the pictures, on which white text would show.
-            if not appearance.has_picture and CONCEALED_WARNING in leave_out_hidden(
-                loaded, False, keep=False
-            ):
-                appearance.unconcealed = _words(loaded)
+        for appearance, page, loaded in zip(with_text, scratch.pages, _loaded_pages(scratch), strict=True):
+            _read(appearance, loaded, GlyphNames(partial(glyph_names, page.obj)))
     return found
 
 
@@ -175,12 +173,26 @@ def _loaded_pages(scratch: pikepdf.Pdf) -> Iterator[PdfPage]:
         raw.FPDF_CloseDocument(document)
 
 
+def _read(appearance: Appearance, page: PdfPage, names: GlyphNames) -> None:
+    # The copy lacks the pictures, on which white text would show.
+    conceals = not appearance.has_picture and CONCEALED_WARNING in leave_out_hidden(page, False, keep=False)
+    appearance.is_legible = _mend(page, names)
+    if conceals:
+        appearance.unconcealed = _words(page)
+    page.hidden = page.cuts = ()
+    appearance.words = _words(page)
+
+
 def _words(page: PdfPage) -> list[Word]:
     sheet, to_sheet = read_words(page)
     back = compose(invert(to_sheet), FLIP)
     return [moved(word, back) for word in sheet.words if word.text]
 
 
-def _is_legible(page: PdfPage) -> bool:
-    text = page.text
-    return not text or not (page.native.unmapped(range(len(text))) or has_no_characters(text))
+def _mend(page: PdfPage, names: GlyphNames) -> bool:
+    """Mend the page's glyphs, and tell whether each now has a character that is more than a guess."""
+    codes = page.text
+    unmapped = page.native.unmapped(range(len(codes)))
+    if mend_glyphs(page, names) or any(page.text[at] == codes[at] for at in unmapped):
+        return False
+    return not (page.text and has_no_characters(page.text))
