@@ -51,19 +51,19 @@ def transform(rect: Rect, matrix: Matrix) -> Rect:
     # Branches in place of min and max, which cost several times as much: this runs for every line.
     left, top, right, bottom = rect
     a, b, c, d, e, f = matrix
-    x0, x1 = (a * left, a * right) if a >= 0 else (a * right, a * left)
-    x2, x3 = (c * top, c * bottom) if c >= 0 else (c * bottom, c * top)
-    y0, y1 = (b * left, b * right) if b >= 0 else (b * right, b * left)
-    y2, y3 = (d * top, d * bottom) if d >= 0 else (d * bottom, d * top)
+    x0, x1 = (a * left, a * right) if a >= 0.0 else (a * right, a * left)
+    x2, x3 = (c * top, c * bottom) if c >= 0.0 else (c * bottom, c * top)
+    y0, y1 = (b * left, b * right) if b >= 0.0 else (b * right, b * left)
+    y2, y3 = (d * top, d * bottom) if d >= 0.0 else (d * bottom, d * top)
     return (x0 + x2 + e, y0 + y2 + f, x1 + x3 + e, y1 + y3 + f)
 
 
 def to_box(rect: Rect, to_per_mille: Matrix) -> Box:
     """Map a rectangle onto the page, cutting off what lies outside."""
     left, top, right, bottom = transform(rect, to_per_mille)
-    if 0 <= left <= right <= PER_MILLE and 0 <= top <= bottom <= PER_MILLE:
-        x, y = int(left), int(top)
-        return (x, y, int(right) - x, int(bottom) - y)
+    if 0.0 <= left <= right <= 1000.0 and 0.0 <= top <= bottom <= 1000.0:
+        x, y = math.floor(left), math.floor(top)
+        return (x, y, math.floor(right) - x, math.floor(bottom) - y)
     x, y, x1, y1 = (int(min(edge, PER_MILLE)) if edge > 0 else 0 for edge in (left, top, right, bottom))
     return (x, y, max(x1 - x, 0), max(y1 - y, 0))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from oatmill.errors import Corrupt, PasswordRequired, UnsupportedType
+from oatmill.formats.pdf.glyphs import Shapes
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.pdfium import raw
 
@@ -20,6 +21,7 @@ class PdfFile:
 
     def __init__(self, path: Path, passwords: Sequence[str] = ()) -> None:
         self.path = path
+        self.shapes: Shapes = {}
         self.pointer, self.password = _load(path, passwords)
         self.page_count: int = raw.FPDF_GetPageCount(self.pointer)
 

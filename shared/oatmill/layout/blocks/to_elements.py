@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from math import floor
 from statistics import fmean
 
 from oatmill.geometry import PER_MILLE, Box, Matrix, to_box, union
@@ -13,6 +14,8 @@ from oatmill.layout.text.lines import lines_of
 from oatmill.layout.text.scripts import needs_no_space
 from oatmill.model import Area, Block, Cell, Element, Line, Link, Sheet, Word, WordBox
 
+# Python compares two floats faster than a float and an integer.
+_SIDE = float(PER_MILLE)
 # Links are looked for this far above and below a line's middle: none is taller.
 MAX_LINK_HEIGHT_PT = 60.0
 # Between the two parts of a link that wraps: the end of the line, and a dot at which it broke.
@@ -108,9 +111,9 @@ def _lines(lines: list[Fragment], matrix: Matrix) -> list[Line]:
             a * line.right + e,
             d * line.bottom + f,
         )
-        if is_scaling and 0 <= left <= right <= PER_MILLE and 0 <= top <= bottom <= PER_MILLE:
-            x, y = int(left), int(top)
-            boxed.append(Line(line.text, (x, y, int(right) - x, int(bottom) - y)))
+        if is_scaling and 0.0 <= left <= right <= _SIDE and 0.0 <= top <= bottom <= _SIDE:
+            x, y = floor(left), floor(top)
+            boxed.append(Line(line.text, (x, y, floor(right) - x, floor(bottom) - y)))
         else:
             boxed.append(Line(line.text, to_box(line.rect, matrix)))
     return boxed

@@ -1,7 +1,7 @@
 """Gather words into fragments, the pieces of lines that all later steps work on."""
 
 import re
-from collections import Counter
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
@@ -55,7 +55,7 @@ class Fragment(Struct, gc=False, eq=False):
         return (self.left, self.top, self.right, self.bottom)
 
 
-_left, _text = attrgetter("left"), attrgetter("text")
+_left = attrgetter("left")
 _OTHER_SCRIPT = re.compile(RIGHT_TO_LEFT.pattern[:-1] + UNSPACED.pattern[1:])
 
 
@@ -82,9 +82,13 @@ def joined(fragments: list[Fragment]) -> Fragment:
 def words_to_fragments(words: Sequence[Word]) -> list[Fragment]:
     """Put each upright word in one fragment, and list the fragments row by row, left to right."""
     chains = _chains(words)
-    edges = Counter([round(chain.left) for chain in chains if len(chain.words) >= MIN_COLUMN_LINE_WORDS])
+    rows = rows_of(chains)
+    if len(rows) == len(chains):
+        return [row[0] for row in rows]
+    edges = [round(chain.left) for chain in chains if len(chain.words) >= MIN_COLUMN_LINE_WORDS]
+    edges.sort()
     fragments = []
-    for row in rows_of(chains):
+    for row in rows:
         fragments += row if len(row) == 1 else _close_gaps(row, edges)
     return fragments
 
@@ -162,12 +166,20 @@ def _follows(last: Word, word: Word) -> bool:
     )
 
 
-def _close_gaps(row: list[Fragment], edges: Counter[int]) -> list[Fragment]:
+def _close_gaps(row: list[Fragment], edges: list[int]) -> list[Fragment]:
     """Joins the neighbours in a row that were drawn apart."""
+    reach, last = MAX_GAP_EM * MAX_SCRIPT_RATIO, row[0]
+    # The cells of a table's row are all far apart.
+    for fragment in row:
+        if fragment.left - last.right <= reach * fragment.size and fragment is not last:
+            break
+        last = fragment
+    else:
+        return row
     groups = [[row[0]]]
     for last, fragment in pairwise(row):
         if (
-            fragment.left - last.right <= MAX_GAP_EM * MAX_SCRIPT_RATIO * fragment.size
+            fragment.left - last.right <= reach * fragment.size
             and _follows(last.words[-1], fragment.words[0])
             and not _begins_column(groups[-1], fragment, edges)
         ):
@@ -177,9 +189,10 @@ def _close_gaps(row: list[Fragment], edges: Counter[int]) -> list[Fragment]:
     return row if len(groups) == len(row) else list(map(joined, groups))
 
 
-def _begins_column(before: list[Fragment], fragment: Fragment, edges: Counter[int]) -> bool:
+def _begins_column(before: list[Fragment], fragment: Fragment, edges: list[int]) -> bool:
     return (
-        edges[round(fragment.left)] >= MIN_LINES_AT_EDGE
+        bisect_right(edges, round(fragment.left)) - bisect_left(edges, round(fragment.left))
+        >= MIN_LINES_AT_EDGE
         and fragment.left - before[-1].right > MAX_GAP_EM / 2 * fragment.size
         and (len(before[-1].text) > MIN_COLUMN_LINE_WORDS or before[-1].text.isalpha())
     )
@@ -189,7 +202,7 @@ def _plain_fragment(words: list[Word]) -> Fragment:
     first = words[0]
     style, text = first.style, first.text
     if len(words) > 1:
-        text = " ".join(map(_text, words))
+        text = " ".join([word.text for word in words])
         if not text.isascii() and _OTHER_SCRIPT.search(text):
             text = _in_its_script(words, text)
     return Fragment(

@@ -34,18 +34,22 @@ _NEGATED = re.compile(f"{NEGATION} ?(.)")
 _BEGINS_ITEM = re.compile(r"(?<![^\n]).\s+[^\s\d]")
 _BRACKET_PARTS = dict(zip(map(chr, range(0xF8E6, 0xF8FF)), "⏐⎯®©™⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭", strict=True))
 
+# The shapes found in a document so far, by the glyph's font, character and size.
+Shapes = dict[tuple[bytes, str, float, float], str | None]
 
-def mend_glyphs(page: PdfPage, names: GlyphNames) -> bool:
+
+def mend_glyphs(page: PdfPage, names: GlyphNames, shapes: Shapes) -> bool:
     """Mend the page's text, at the same length, and tell whether any glyph stays unknown."""
-    has_unknown = _replace_glyphs(page, names)
+    has_unknown = _replace_glyphs(page, names, shapes)
     if NEGATION in page.text:
         page.text = _NEGATED.sub(_negate, page.text)
     return has_unknown
 
 
-def _replace_glyphs(page: PdfPage, names: GlyphNames) -> bool:
+def _replace_glyphs(page: PdfPage, names: GlyphNames, shapes: Shapes) -> bool:
     text = page.text
-    fonts = {address: _font_of(name) for address, name in page.native.fonts().items()}
+    padded = page.native.fonts()
+    fonts = {address: _font_of(name) for address, name in padded.items()}
     glyphs = page.native.doubtful_glyphs(text, [address for address, font in fonts.items() if font[1]])
     if not glyphs:
         return False
@@ -54,7 +58,7 @@ def _replace_glyphs(page: PdfPage, names: GlyphNames) -> bool:
     )
     # A font with codes beyond a byte gives its glyphs' numbers, which are characters only by chance.
     numbered = {glyph.font for glyph in glyphs if glyph.is_unmapped and text[glyph.position] > "\xff"}
-    mender, letters = _Mender(page, names, is_unmapped, numbered), list(text)
+    mender, letters = _Mender(page, names, shapes, padded, is_unmapped, numbered), list(text)
     known: dict[tuple[int, str, int, int, int], str] = {}
     for glyph in glyphs:
         at, letter = glyph.position, text[glyph.position]
@@ -91,7 +95,16 @@ def _font_of(padded: bytes) -> tuple[str, bool]:
 
 
 class _Mender:
-    def __init__(self, page: PdfPage, names: GlyphNames, is_unmapped: bool, numbered: set[int]) -> None:
+    def __init__(
+        self,
+        page: PdfPage,
+        names: GlyphNames,
+        shapes: Shapes,
+        fonts: dict[int, bytes],
+        is_unmapped: bool,
+        numbered: set[int],
+    ) -> None:
+        self._shapes, self._fonts = shapes, fonts
         self._numbered = set() if is_unmapped else numbered
         self._page, self._names, self._is_unmapped, self._drawn = page, names, is_unmapped, 0
 
@@ -148,10 +161,19 @@ class _Mender:
     def _shape(self, glyph: Glyph, among: str = "") -> str | None:
         if glyph.width > MIN_DASH_RATIO * glyph.height and MIN_DASH_FOOT_EM < glyph.foot < MAX_DASH_FOOT_EM:
             return MINUS
+        key = (
+            self._fonts.get(glyph.font, b""),
+            self._page.text[glyph.position],
+            round(glyph.width, 2),
+            round(glyph.height, 2),
+        )
         self._drawn += 1
         if self._drawn > MAX_DRAWN_GLYPHS or self._is_unmapped:
             return None
-        from oatmill.formats.pdf.glyphs.shapes import shape_of
+        # Fonts without a name cannot be told apart from page to page.
+        if key not in self._shapes or not key[0].strip(b"\0"):
+            from oatmill.formats.pdf.glyphs.shapes import shape_of
 
-        sign = shape_of(self._page, glyph)
+            self._shapes[key] = shape_of(self._page, glyph)
+        sign = self._shapes[key]
         return sign if sign and (not among or sign in among) else None

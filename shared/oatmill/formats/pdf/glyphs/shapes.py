@@ -4,7 +4,7 @@ import ctypes
 import math
 from functools import cache
 
-from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageStat
+from PIL import Image, ImageDraw
 
 from oatmill.formats.pdf.native import Glyph
 from oatmill.formats.pdf.objects import TEXT, as_object
@@ -13,7 +13,9 @@ from oatmill.formats.pdf.pdfium import raw
 from oatmill.geometry import IDENTITY
 
 # A glyph is stretched to a square of this many pixels, and its ink may lie this many from a stroke.
-SIDE, REACH = 32, 4
+SIDE, REACH = 32, 3
+# A mask is an integer with a bit for each pixel. Its rows have a margin, so that a shift stays in its row.
+_ROW_BITS = SIDE + 16
 DRAWN_PIXELS, MAX_BITMAP_PIXELS = 64, 4_000_000
 # So much of the ink must lie along the strokes, and so much of the strokes must have ink beside them.
 MIN_MATCH = 0.96
@@ -22,6 +24,8 @@ MAX_SOLID_MISMATCH = 0.09
 # A ring that is smaller, and lies higher above the baseline, is a degree sign. A smaller disc there is a
 # stop.
 MAX_DEGREE_EM, MIN_DEGREE_FOOT_EM, MAX_STOP_EM = 0.4, 0.3, 0.2
+
+_INKED = [255 * (alpha >= 100) for alpha in range(256)]
 
 Stroke = list[tuple[float, float]]
 _RING: Stroke = [
@@ -64,26 +68,23 @@ _SOLIDS: dict[str, Stroke] = {
 
 def shape_of(page: PdfPage, glyph: Glyph) -> str | None:
     """Return the sign that an upright glyph looks like, or None."""
-    ink, ratio = _ink(page, glyph), glyph.width / glyph.height
-    if ink is None or not _mean(ink):
+    drawn, ratio = _ink(page, glyph), glyph.width / glyph.height
+    if drawn is None or not (ink := _mask(drawn)):
         return None
     for sign in _SOLIDS if 0.7 < ratio < 1.4 else ():
-        if _mean(ImageChops.difference(ink, _solid(sign))) < MAX_SOLID_MISMATCH:
-            return (
-                ("." if glyph.foot < MIN_DEGREE_FOOT_EM / 3 else "·") if glyph.height < MAX_STOP_EM else sign
-            )
-    near_ink = _widened(ink)
+        if (ink ^ _solid(sign)).bit_count() < MAX_SOLID_MISMATCH * SIDE**2:
+            is_stop = glyph.foot < MIN_DEGREE_FOOT_EM / 3
+            return sign if glyph.height >= MAX_STOP_EM else "." if is_stop else "·"
+    near_ink = _widened(ink, REACH)
     scores = [
-        (min(_share(ink, _widened(_strokes(at))), _share(_strokes(at), near_ink)), sign)
+        (min(_share(ink, _widened(_strokes(at), REACH)), _share(_strokes(at), near_ink)), sign)
         for at, (sign, least, most, _) in enumerate(_SIGNS)
         if least <= ratio <= most
     ]
     score, sign = max(scores, default=(0.0, ""))
-    if sign in "☐☒" and _share(_edge(), ink.filter(ImageFilter.MaxFilter(3))) < MIN_MATCH:
+    if score < MIN_MATCH or (sign in "☐☒" and _share(_edge(), _widened(ink, 1)) < MIN_MATCH):
         return None
-    if sign == "○" and glyph.height < MAX_DEGREE_EM and glyph.foot > MIN_DEGREE_FOOT_EM:
-        sign = "°"
-    return sign if score >= MIN_MATCH else None
+    return "°" if sign == "○" and glyph.height < MAX_DEGREE_EM and glyph.foot > MIN_DEGREE_FOOT_EM else sign
 
 
 def _ink(page: PdfPage, glyph: Glyph) -> Image.Image | None:
@@ -115,7 +116,7 @@ def _ink(page: PdfPage, glyph: Glyph) -> Image.Image | None:
         data = ctypes.string_at(raw.FPDFBitmap_GetBuffer(bitmap), stride * size[1])
     finally:
         raw.FPDFBitmap_Destroy(bitmap)
-    whole = Image.frombytes("RGBA", size, data, "raw", "BGRA", stride).getchannel("A").point(_is_ink)
+    whole = Image.frombytes("RGBA", size, data, "raw", "BGRA", stride).getchannel("A").point(_INKED)
     # The bitmap is padded to whole points, so its ink is what matches the object's bounds.
     if not (inked := whole.getbbox()):
         return None
@@ -123,14 +124,10 @@ def _ink(page: PdfPage, glyph: Glyph) -> Image.Image | None:
     across, down = whole.width / (right - left), whole.height / (high - low)
     own = whole.crop(((x0 - left) * across, (high - y1) * down, (x1 - left) * across, (high - y0) * down))
     return (
-        own.crop(box).resize((SIDE, SIDE), Image.Resampling.BOX).point(_is_ink)
+        own.crop(box).resize((SIDE, SIDE), Image.Resampling.BOX).point(_INKED)
         if (box := own.getbbox())
         else None
     )
-
-
-def _is_ink(alpha: int) -> int:
-    return 255 * (alpha >= 100)
 
 
 def _placed(points: Stroke, margin: float) -> Stroke:
@@ -138,34 +135,38 @@ def _placed(points: Stroke, margin: float) -> Stroke:
 
 
 @cache
-def _strokes(sign: int) -> Image.Image:
+def _strokes(sign: int) -> int:
     image = Image.new("L", (SIDE, SIDE))
     for stroke in _SIGNS[sign][3]:
         ImageDraw.Draw(image).line(_placed(stroke, 1.5), 255)
-    return image
+    return _mask(image)
 
 
 @cache
-def _solid(sign: str) -> Image.Image:
+def _solid(sign: str) -> int:
     image = Image.new("L", (SIDE, SIDE))
     ImageDraw.Draw(image).polygon(_placed(_SOLIDS[sign], 0), 255)
-    return image
+    return _mask(image)
 
 
 @cache
-def _edge() -> Image.Image:
+def _edge() -> int:
     image = Image.new("L", (SIDE, SIDE))
     ImageDraw.Draw(image).line(_placed(_FRAME, 0), 255)
-    return image
+    return _mask(image)
 
 
-def _widened(image: Image.Image) -> Image.Image:
-    return image.filter(ImageFilter.MaxFilter(2 * REACH - 1))
+def _mask(image: Image.Image) -> int:
+    padded = image.crop((-8, 0, _ROW_BITS - 8, SIDE))
+    return int.from_bytes(padded.convert("1", dither=Image.Dither.NONE).tobytes())
 
 
-def _mean(image: Image.Image) -> float:
-    return ImageStat.Stat(image).mean[0] / 255
+def _widened(mask: int, pixels: int) -> int:
+    for _ in range(pixels):
+        mask |= mask << 1 | mask >> 1
+        mask |= mask << _ROW_BITS | mask >> _ROW_BITS
+    return mask
 
 
-def _share(part: Image.Image, within: Image.Image) -> float:
-    return _mean(ImageChops.darker(part, within)) / _mean(part)
+def _share(part: int, within: int) -> float:
+    return (part & within).bit_count() / part.bit_count()
