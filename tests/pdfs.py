@@ -15,6 +15,8 @@ PROSE = [
     "A second inspection followed after the winter storm.",
     "The ledger shows that nothing was lost on the river road.",
 ]
+# As a poor OCR program reads it, with nothing that gives it away but the spelling.
+MISREAD = [line.replace("m", "rn").replace("h", "li") for line in PROSE]
 
 
 def show(text, x=72, y=720, size=12, font="F"):
@@ -111,6 +113,21 @@ def scan_pdf(lines=PROSE, degrees=0):
     image = picture_of(text_pdf([lines]))
     turned = image.rotate(-degrees, Image.Resampling.BICUBIC, expand=degrees % 90 == 0, fillcolor=255)
     return image_pdf(turned)
+
+
+def layered_pdf(*layers, lines=PROSE, draw="{picture} 3 Tr {text}"):
+    """A scan of `lines` for each of the old OCR layers."""
+    image = picture_of(text_pdf([lines]))
+    pages = (
+        draw.format(picture="q 612 0 0 792 0 0 cm /Scan Do Q", text=show_lines(layer)) for layer in layers
+    )
+
+    def edit(pdf):
+        add_image(pdf, pdf.pages[0], "Scan", image)
+        for page in pdf.pages:
+            page.Resources.XObject = pdf.pages[0].Resources.XObject
+
+    return content_pdf(*pages, edit=edit)
 
 
 def add_image(pdf, page, name, image):

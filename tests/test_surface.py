@@ -12,13 +12,13 @@ from oatmill.api.routes import ROUTES
 from oatmill.cli.app import app
 from oatmill.errors import OatmillError
 from oatmill.export import EXPORTS
-from oatmill.model import Cell, Element, Line, Link, PageReport, Properties, Section
+from oatmill.model import Cell, Disagreement, Element, Line, Link, PageReport, Properties, Section
 from oatmill.model.chunk import LineBox
 from oatmill.options import Options
 
 ROOT = Path(__file__).parents[1]
 # Not exported by name, but reached through what is.
-REACHED = (Cell, Element, Line, LineBox, Link, PageReport, Properties, Section)
+REACHED = (Cell, Disagreement, Element, Line, LineBox, Link, PageReport, Properties, Section)
 
 
 def python_names():

@@ -14,6 +14,10 @@ OPEN_SECONDS = 120.0
 # Address space of one worker process: room for any sound page, inside a 2 GB function.
 WORKER_MEMORY_BYTES = 1792 << 20
 
+# PDFium decodes an image whole, and draws nothing, without an error, if memory runs short.
+# An A0 sheet scanned at 300 dpi has 140 million pixels.
+MAX_IMAGE_PIXELS = 150_000_000
+
 # Of a picture that is drawn for OCR. Tesseract keeps coordinates in 16 bits.
 MAX_RENDER_PIXELS, MAX_RENDER_SIDE = 25_000_000, 30_000
 

@@ -13,7 +13,7 @@ from oatmill.cloud.messages import DirectRequest
 from oatmill.cloud.steps.direct import answer
 from oatmill.cloud.steps.fanout import MAX_PAGES_A_LANE
 from oatmill.errors import TooLarge
-from tests.pdfs import join_pdfs, scan_pdf, text_pdf
+from tests.pdfs import PROSE, join_pdfs, layered_pdf, scan_pdf, text_pdf
 
 SCAN = scan_pdf(["Barley and oats were milled today"])
 
@@ -91,3 +91,9 @@ def test_reply_is_measured_as_lambda_will_send_it():
     with pytest.raises(TooLarge, match="/uploads"):
         replies.success(quotes, 200)
     assert replies.success("a" * 6_000_000, 200).status_code == 200
+
+
+def test_only_a_sample_of_a_good_ocr_layer_is_sent_to_be_checked(call, world):
+    calls = Lambda(world, lambda request: None)
+    status, reply = call("POST", "/extract", files={"file": layered_pdf(*[PROSE] * 10)})
+    assert (status, reply["data"]["status"], sorted(calls.pages)) == (200, "done", [1, 3, 5, 7, 9])

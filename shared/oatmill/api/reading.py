@@ -15,6 +15,7 @@ from oatmill.cloud.steps.fanout import read_remotely
 from oatmill.cloud.storage.clients import Stack
 from oatmill.engine.assembly import Assembly
 from oatmill.engine.document import open_document
+from oatmill.engine.sampling import in_rounds
 from oatmill.engine.workers.pool import Cancelled, WorkerPool
 from oatmill.errors import Timeout, TooLarge
 from oatmill.export import EXPORTS, JSON, JSON_LINES
@@ -32,7 +33,7 @@ def read(
         path = Path(folder, "source")
         path.write_bytes(content)
         with open_document(path, options, exports, pool=pool) as document, closing(document.pages):
-            if tasks := document.read_native():
+            for tasks in filter(None, in_rounds(document.read_native(), document.pages)):
                 try:
                     read_remotely(document, tasks, options, exports, deadline, stack)
                 except (Timeout, TooLarge) as error:

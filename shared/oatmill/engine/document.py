@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from oatmill import limits
 from oatmill.engine.needs import details_for, settings_for
+from oatmill.engine.sampling import in_rounds, sampled
 from oatmill.engine.scheduling import PageReader
 from oatmill.engine.store import PageStore
 from oatmill.engine.workers.jobs import AddDetails, Describe, WriteBatch
@@ -84,14 +85,16 @@ class OpenDocument:
             new = tuple(digest for digest in summary.pictures if digest not in seen)
             seen.update(new)
             if summary.awaits_ocr and summary.pictures and not new:
-                self.pages.add(replace(self.pages.get(number), summary=replace(summary, awaits_ocr=False)))
-            elif summary.awaits_ocr:
-                tasks.append(PageTask(number, ocr=True, pictures=new or None))
-        return tasks
+                summary = replace(summary, awaits_ocr=False)
+                self.pages.add(replace(self.pages.get(number), summary=summary))
+            if summary.is_waiting:
+                tasks.append(PageTask(number, ocr=True, pictures=new if summary.pictures else None))
+        return sampled(tasks, summaries)
 
     def read(self, tasks: Sequence[PageTask], deadline: float | None = None) -> None:
         reader = PageReader(self._pool, self._source, self._settings, self.pages, deadline)
-        reader.read(tasks, self._word_limit())
+        for some in in_rounds(tasks, self.pages):
+            reader.read(some, self._word_limit())
 
     def write_batch(self, tasks: Sequence[PageTask], target: Path) -> None:
         """Write a file for `read_batch` that needs no password and holds little more than these pages."""
@@ -158,9 +161,10 @@ def read_batch(
         waiting = [
             task
             for task in tasks
-            if task.number in pages.summaries and pages.summaries[task.number].awaits_ocr
+            if task.number in pages.summaries and pages.summaries[task.number].is_waiting
         ]
-        reader.read([replace(task, ocr=True) for task in waiting])
+        for some in in_rounds([replace(task, ocr=True) for task in waiting], pages):
+            reader.read(some)
     return pages
 
 

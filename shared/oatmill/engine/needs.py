@@ -30,6 +30,7 @@ def settings_for(options: Options, needs: Need) -> ReadSettings:
         word_boxes=Need.WORD_BOXES in needs,
         columns=Need.COLUMNS in needs,
         count_words=options.max_words is not None or Need.PROPERTIES in needs,
+        notes_pictures=Need.PROPERTIES in needs,
         image=Need.PAGE_IMAGES in needs,
     )
 

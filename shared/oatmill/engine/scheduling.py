@@ -83,7 +83,7 @@ class PageReader:
                         if isinstance(result, Reason):
                             self._give_up(tasks[done].number, Unreadable(result))
                         else:
-                            self._pool.pages_read += not self._pages.add_encoded(result).awaits_ocr
+                            self._keep(tasks[done], result)
                         done += 1
                         if done < len(tasks) and time.monotonic() > self._deadline:
                             return
@@ -92,10 +92,17 @@ class PageReader:
                     self._give_up(tasks[done].number, error)
                 done += 1
 
+    def _keep(self, task: PageTask, page: bytes) -> None:
+        before = self._pages.summaries.get(task.number)
+        is_counted = before is not None and not before.awaits_ocr
+        self._pool.pages_read += not (self._pages.add_encoded(page).awaits_ocr or is_counted)
+
     def _give_up(self, number: int, error: Unreadable) -> None:
         """Keep whatever was read natively, such as a stamp, and say why the rest is missing."""
         report = PageReport(number, Method.UNREAD, error.reason)
         page = self._pages.get(number) if number in self._pages.summaries else PackedPage(PageSummary(report))
         warnings = page.summary.warnings + (f"its reader raised {error.place}",) * bool(error.place)
-        summary = replace(page.summary, report=report, awaits_ocr=False, warnings=warnings)
+        if page.summary.check and not page.summary.awaits_ocr:
+            report, warnings = page.summary.report, (*warnings, f"not checked with OCR: {error.reason}")
+        summary = replace(page.summary, report=report, awaits_ocr=False, check=None, warnings=warnings)
         self._pages.add(replace(page, summary=summary))

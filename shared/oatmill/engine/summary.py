@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from oatmill.layout.document.multicolumn import is_multicolumn
-from oatmill.model import DocumentInfo, Metadata, Method, PageReport, PageSummary, Reason
+from oatmill.model import Check, DocumentInfo, Metadata, Method, PageReport, PageSummary, Reason
 from oatmill.model.metadata import NOT_READ
 from oatmill.options import Options
 from oatmill.version import __version__
@@ -60,6 +60,8 @@ def summarize(info: DocumentInfo, pages: Sequence[PageSummary], options: Options
         ],
         metadata=info.properties,
         embedded_files=info.embedded_files,
+        unread_picture_pages=[page.report.page_number for page in pages if page.has_unread_pictures],
+        disagreements=[disagreement for page in pages for disagreement in page.disagreements],
     )
 
 
@@ -85,6 +87,8 @@ def _page_warnings(pages: Iterable[PageSummary], unread: Iterable[PageReport]) -
     for page in pages:
         for warning in page.warnings:
             numbers[warning].append(page.report.page_number)
+        if page.check is Check.NUMBERS and not page.awaits_ocr:
+            numbers[f"not checked with OCR: {Reason.OCR_NOT_RUN}"].append(page.report.page_number)
     return [f"Page{'s' * (len(hit) > 1)} {_ranges(hit)}: {warning}." for warning, hit in numbers.items()]
 
 

@@ -15,7 +15,7 @@ from oatmill.model.page import (
     ReadSettings,
     SourceFile,
 )
-from oatmill.model.report import Method, PageReport, Reason
+from oatmill.model.report import Check, Disagreement, Method, PageReport, Reason
 from oatmill.model.sheet import Area, OcrResult, Sheet, Style, Word
 
 __all__ = [
@@ -23,6 +23,8 @@ __all__ = [
     "Area",
     "Block",
     "Cell",
+    "Check",
+    "Disagreement",
     "DocumentInfo",
     "Element",
     "EmbeddedFile",

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from oatmill.model.report import PageReport
+from oatmill.model.report import Disagreement, PageReport
 
 # A file with one of these warnings is partial even if every page was read: its content is elsewhere.
 PORTFOLIO_WARNING = "The PDF is a portfolio: its pages are only a cover for its embedded files."
@@ -92,3 +92,5 @@ class Metadata(Struct):
     page_reports: list[PageReport]
     metadata: Properties
     embedded_files: list[EmbeddedFile] = []
+    unread_picture_pages: list[int] = []
+    disagreements: list[Disagreement] = []

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from oatmill.geometry import Box
 from oatmill.model.elements import Element
-from oatmill.model.report import PageReport
+from oatmill.model.report import Check, Disagreement, PageReport
 from oatmill.model.sheet import Sheet
 
 # A record block before it has an id: its text, its box and its score.
@@ -36,6 +36,7 @@ class ReadSettings(Struct, frozen=True):
     word_boxes: bool = False  # keep the words of each line, and the box of each cell
     columns: bool = True  # lay out enough pages to tell whether the document has columns
     count_words: bool = True  # if not, a page's count only tells whether it has any
+    notes_pictures: bool = True  # tell whether a page has pictures that were not read
     image: bool = False  # keep a picture of each page
 
     @property
@@ -58,6 +59,7 @@ class PageTask(Struct, frozen=True, omit_defaults=True):
     number: int
     ocr: bool = False  # known to need OCR, for itself or its pictures
     pictures: tuple[str, ...] | None = None  # the digests of the pictures to read; None for all
+    follows: int | None = None  # a page whose old OCR layer must prove poor for this one's to be checked
 
 
 class PageSummary(Struct, frozen=True, gc=False):
@@ -75,6 +77,14 @@ class PageSummary(Struct, frozen=True, gc=False):
     pictures: tuple[str, ...] = ()  # the digests of those that OCR could read
     ocr_engine: str = ""  # its name and version, if one was used
     tesseract: str = ""  # format version 1 has Tesseract's version here, in place of `ocr_engine`
+    check: Check | None = None
+    has_unread_pictures: bool = False
+    disagreements: tuple[Disagreement, ...] = ()
+
+    @property
+    def is_waiting(self) -> bool:
+        """Tell whether there is still something for OCR to read or check."""
+        return self.awaits_ocr or self.check is not None
 
 
 class PageContent(Struct, frozen=True):

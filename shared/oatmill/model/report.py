@@ -4,6 +4,8 @@ from enum import StrEnum, auto
 
 from msgspec import Struct
 
+from oatmill.geometry import Box
+
 
 class _Name(StrEnum):
     """Compares, prints and encodes as the plain string that programs know."""
@@ -33,6 +35,7 @@ class Reason(_Name):
     SCAN_WITH_STAMP = auto()
     NO_UNICODE_MAP = auto()
     GARBLED_TEXT = auto()
+    POOR_TEXT_LAYER = auto()
     FORCE_OCR = auto()
 
     NO_CONTENT = auto()
@@ -61,6 +64,23 @@ class Reason(_Name):
 
 # These leave a page unread through no fault of its own, so another attempt may read it.
 PASSING_REASONS = frozenset({Reason.OCR_NOT_RUN, Reason.OUT_OF_TIME, Reason.CRASHED, Reason.OCR_FAILED})
+
+
+class Check(_Name):
+    """A second look that a native page awaits. Its text stands if that never comes."""
+
+    LAYER = auto()  # at a scan's old OCR layer; a page near it may be checked in its stead
+    ODD_LAYER = auto()  # at one that has words like misreadings
+    NUMBERS = auto()  # the `verify` option
+
+
+class Disagreement(Struct, frozen=True):
+    """A number or sign that OCR reads otherwise than the native text has it."""
+
+    page_number: int
+    box: Box
+    native: str
+    ocr: str
 
 
 class PageReport(Struct, frozen=True, gc=False):

@@ -84,6 +84,11 @@ class Recognizer:
         has_word = any(len(word.text) > 1 and any(map(str.isalnum, word.text)) for word in result.words)
         return result if has_word and result.confidence >= MIN_PICTURE_CONFIDENCE else None
 
+    def read_upright(self, grey: Image.Image, dpi: float, *, one_block: bool = False) -> list[Word]:
+        """Return the words, in points, of a picture that is known to be clean, level and upright."""
+        self._engine.require(self._languages)
+        return _words(self._run(grey, dpi, one_block=one_block).lines, 72 / dpi)
+
     def _best_turn(self, grey: Image.Image, choices: tuple[int, ...], dpi: float) -> tuple[float, int]:
         """Return the confidence and quarter turns at which a small piece of the picture reads best."""
         best = (0.0, choices[0])

@@ -7,7 +7,10 @@ import pytest
 from pikepdf import Name
 
 from oatmill import OatmillError, extract, limits
+from oatmill.engine.assembly import Assembly
+from oatmill.engine.document import open_document
 from oatmill.engine.workers import pool
+from oatmill.options import Options
 from tests.pdfs import PROSE, content_pdf, join_pdfs, scan_pdf, show, text_pdf, with_lost_pages
 from tests.records import texts_of, words_of
 
@@ -129,3 +132,23 @@ def test_internal_error_is_a_reason_and_a_warning_that_quotes_nothing(sabotage):
     result = extract(THREE_PAGES)
     assert result.pages[1].reason == "internal_error"
     assert result.warnings[1].startswith("Page 2: its reader raised KeyError in sabotaged, line ")
+
+
+DIES_IN_PROPERTIES = """
+import ctypes
+from oatmill.formats.pdf import properties
+properties.add_properties = lambda *_: ctypes.string_at(0)
+"""
+
+
+def test_worker_that_dies_reading_metadata_leaves_a_warning(sabotage, tmp_path):
+    sabotage("pass")
+    (tmp_path / "sitecustomize.py").write_text(DIES_IN_PROPERTIES)
+    result = extract(THREE_PAGES)
+    assert (texts_of(result), result.metadata.info_success) == (["one", "two", "three"], False)
+    assert result.warnings == ["The document's properties could not be read: crashed."]
+    # The stack's steps read the metadata whatever the exports.
+    (tmp_path / "a.pdf").write_bytes(THREE_PAGES)
+    with open_document(tmp_path / "a.pdf", Options(), ["oats"]) as document:
+        document.read_native()
+    assert Assembly(document.info, document.pages, Options()).metadata.warnings == result.warnings

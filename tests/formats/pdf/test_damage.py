@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from oatmill import OatmillError, extract
 from tests.fonts import mapped_pdf
-from tests.pdfs import PROSE, save, text_pdf
+from tests.pdfs import PROSE, add_image, content_pdf, picture_of, save, text_pdf
 from tests.records import blocks_of, texts_of
 
 PAGES = [[f"Page {number} line {row}. {line}" for row, line in enumerate(PROSE)] for number in range(1, 5)]
@@ -101,3 +101,11 @@ def test_any_byte_damage_is_a_valid_record_or_a_named_error(pdf, chance, count):
         damaged[chance.randrange(len(pdf))] = chance.randrange(256)
     result = outcome(damaged)
     assert result is None or len(result.metadata.page_reports) == result.metadata.pages
+
+
+def test_damaged_picture_of_a_scan_is_not_silent():
+    picture = picture_of(text_pdf())
+    pdf = content_pdf("612 0 0 792 0 0 cm /S Do", edit=lambda pdf: add_image(pdf, pdf.pages[0], "S", picture))
+    at = pdf.index(b"stream\n", pdf.index(b"/Image")) + 2000
+    assert extract(pdf).warnings == []
+    assert "damaged" in extract(pdf[:at] + b"\xff" * 9 + pdf[at + 9 :]).warnings[-1]

@@ -12,7 +12,7 @@ from oatmill.cloud.steps.ocr_calls import call_ocr
 from oatmill.cloud.storage.clients import Stack
 from oatmill.cloud.telemetry import logger
 from oatmill.engine.document import OpenDocument
-from oatmill.errors import Corrupt, Internal, Timeout
+from oatmill.errors import Corrupt, Internal, Timeout, TooLarge
 from oatmill.model import PageTask
 from oatmill.options import Options
 
@@ -54,6 +54,10 @@ def read_remotely(
         for call in as_completed(calls, deadline - time.monotonic()):
             try:
                 document.pages.load(io.BytesIO(call.result()))
+            except TooLarge:
+                # A scan that is too large to send for a check has its own text.
+                if document.pages.summaries[calls[call]].awaits_ocr:
+                    raise
             except (Corrupt, Internal) as error:
                 logger.warning("The page stays unread", page=calls[call], code=error.code)
             waiting.remove(calls[call])

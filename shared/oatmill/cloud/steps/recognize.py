@@ -63,7 +63,7 @@ def _read_rest(path: Path, batch: Batch, pages: PageStore, deadline: float) -> N
 
 
 def _is_waiting(task: PageTask, pages: PageStore) -> bool:
-    return task.number not in pages.summaries or pages.summaries[task.number].awaits_ocr
+    return task.number not in pages.summaries or pages.summaries[task.number].is_waiting
 
 
 def _brief(error: OatmillError) -> Failure:

@@ -44,4 +44,10 @@ def split(path: Path, job: Job, recipe: Recipe, deadline: float, stack: Stack) -
 
 def in_batches(tasks: list[PageTask]) -> list[list[PageTask]]:
     size = max(MIN_BATCH_PAGES, math.ceil(len(tasks) / MAX_BATCHES))
-    return [tasks[start : start + size] for start in range(0, len(tasks), size)]
+    batches: list[list[PageTask]] = []
+    for task in tasks:
+        # A task that follows another needs that one's result.
+        if not batches or (len(batches[-1]) >= size and task.follows is None):
+            batches.append([])
+        batches[-1].append(task)
+    return batches

@@ -59,7 +59,11 @@ def read_content(file: PdfFile, source: SourceFile, task: PageTask, settings: Re
             and (source.damaged or is_blank)
             and file.structure.is_damaged(index, if_unknown=is_blank)
         ):
-            outcome = replace(outcome, method=Method.UNREAD, reason=Reason.DAMAGED, awaits_ocr=False)
+            outcome = replace(
+                outcome, method=Method.UNREAD, reason=Reason.DAMAGED, awaits_ocr=False, check=None
+            )
+        if outcome.scan and file.structure.is_damaged(index):
+            warnings.append("its picture or content is damaged, so OCR may have missed text")
         summary = _summarize(page, outcome, notes, warnings, settings)
         sheet = None
         if settings.lays_out(summary):
@@ -84,7 +88,9 @@ def _summarize(
     texts = [item.text for item in (*notes, *outcome.pictures, outcome.scan) if item]
     words = len(" ".join(texts).split())
     if outcome.has_native_text:
-        words += count_words(page) if settings.count_words else len(page.text.split(maxsplit=1))
+        words += (
+            count_words(page) if settings.count_words or outcome.check else len(page.text.split(maxsplit=1))
+        )
     confidence = round(outcome.scan.confidence, 3) if outcome.scan else None
     return PageSummary(
         PageReport(page.number, outcome.method, outcome.reason, confidence),
@@ -95,6 +101,9 @@ def _summarize(
         awaits_ocr=outcome.awaits_ocr,
         pictures=outcome.digests,
         ocr_engine=outcome.engine,
+        check=outcome.check,
+        has_unread_pictures=outcome.has_unread_pictures,
+        disagreements=outcome.disagreements,
     )
 
 

@@ -1,7 +1,6 @@
 """What is drawn on a page, found by walking its objects and those of its forms."""
 
 import ctypes
-import hashlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -42,13 +41,6 @@ class Image(Struct):
         width, height = ctypes.c_uint(), ctypes.c_uint()
         raw.FPDFImageObj_GetImagePixelSize(self.pointer, width, height)
         return width.value * height.value
-
-    def digest(self) -> str:
-        """Return a name that is the same for each use of one picture."""
-        size = raw.FPDFImageObj_GetImageDataRaw(self.pointer, None, 0)
-        data = ctypes.create_string_buffer(size)
-        raw.FPDFImageObj_GetImageDataRaw(self.pointer, data, size)
-        return hashlib.sha256(data).hexdigest()[:16]
 
 
 def as_object(address: int) -> Any:

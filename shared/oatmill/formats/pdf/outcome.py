@@ -7,18 +7,21 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
+from oatmill.errors import OcrUnavailable
 from oatmill.formats.garbled import is_in_other_script
 from oatmill.formats.pdf.judge import BESIDE_PICTURES, Verdict
+from oatmill.formats.pdf.ocr_layer import is_poor, layer_check
 from oatmill.formats.pdf.page import PdfPage
-from oatmill.formats.pdf.pictures import readable_pictures
+from oatmill.formats.pdf.pictures import has_unread_pictures, readable_pictures
 from oatmill.limits import OCR_PAGE_SECONDS
-from oatmill.model import Area, Method, OcrResult, PageTask, ReadSettings, Reason
+from oatmill.model import Area, Check, Disagreement, Method, OcrResult, PageTask, ReadSettings, Reason
 
 if TYPE_CHECKING:
     from oatmill.ocr.recognize import Recognizer
 
 # Clean print is read with a confidence above 0.9; below this, one word in ten or more is wrong.
 LOW_CONFIDENCE = 0.75
+_DISAGREES = "OCR reads a number or sign otherwise; see disagreements in the metadata"
 _UNCHECKED = "its text looks garbled, and OCR has not checked it"
 
 
@@ -34,6 +37,9 @@ class Outcome(Struct, frozen=True):
     digests: tuple[str, ...] = ()  # of all pictures that it could read
     awaits_ocr: bool = False
     engine: str = ""
+    check: Check | None = None
+    has_unread_pictures: bool = False
+    disagreements: tuple[Disagreement, ...] = ()
 
 
 def carry_out(
@@ -44,11 +50,17 @@ def carry_out(
         outcome = _with_ocr(verdict, page, has_notes, task, settings)
     else:
         outcome = Outcome(verdict.method, verdict.reason)
-    if settings.ocr_images and outcome.method is Method.NATIVE:
-        return _with_pictures(outcome, page, task, settings)
-    if verdict is BESIDE_PICTURES:
-        return replace(outcome, warnings=("much of it is pictures, whose text only ocr_images reads",))
-    return outcome
+    if outcome.method is Method.NATIVE and (check := layer_check(page)):
+        outcome = _with_layer(outcome, check, page, task, settings)
+    elif outcome.method is Method.NATIVE and settings.notes_pictures:
+        outcome = replace(outcome, has_unread_pictures=has_unread_pictures(page, settings.ocr_images))
+    if outcome.method is not Method.NATIVE:
+        return outcome
+    if settings.ocr_images:
+        outcome = _with_pictures(outcome, page, task, settings)
+    elif verdict is BESIDE_PICTURES and outcome.reason is verdict.reason:
+        outcome = replace(outcome, warnings=("much of it is pictures, whose text only ocr_images reads",))
+    return _verified(outcome, page, task, settings) if settings.verify else outcome
 
 
 def _recognizer(settings: ReadSettings) -> "Recognizer":
@@ -103,6 +115,42 @@ def _weigh(scan: OcrResult, verdict: Verdict, native_text: str) -> Outcome:
     doubt = "OCR has low confidence; check ocr_language and the quality of the scan"
     warnings = ("OCR found no text",) if not scan.words else (doubt,) if is_unsure else ()
     return Outcome(Method.OCR, verdict.reason, verdict.keeps_native, warnings, scan)
+
+
+def _with_layer(
+    outcome: Outcome, check: Check, page: PdfPage, task: PageTask, settings: ReadSettings
+) -> Outcome:
+    """Keep a scan's old OCR layer, unless a sample shows it to be poor and OCR does better."""
+    if not outcome.warnings and outcome.reason is not Reason.CONFIRMED_BY_OCR:
+        outcome = replace(outcome, reason=Reason.HIDDEN_TEXT_LAYER)
+    if not settings.use_ocr or not task.ocr:
+        return replace(outcome, check=check if settings.use_ocr else None)
+
+    from oatmill.formats.pdf.scan import read_scan
+
+    recognizer = _recognizer(settings)
+    try:
+        if not is_poor(page, recognizer):
+            return outcome
+    except OcrUnavailable:
+        return outcome
+    scan = read_scan(page, recognizer, hide_text=False)
+    if scan and scan.confidence >= LOW_CONFIDENCE:
+        return Outcome(Method.OCR, Reason.POOR_TEXT_LAYER, False, scan=scan, engine=recognizer.engine_name())
+    warning = "its old OCR layer is poor, and OCR is unsure of it too; check ocr_language"
+    return Outcome(Method.NATIVE, Reason.POOR_TEXT_LAYER, warnings=(warning,))
+
+
+def _verified(outcome: Outcome, page: PdfPage, task: PageTask, settings: ReadSettings) -> Outcome:
+    if not task.ocr:
+        return replace(outcome, check=Check.NUMBERS)
+
+    from oatmill.formats.pdf.verify import find_disagreements
+
+    recognizer = _recognizer(settings)
+    found = find_disagreements(page, recognizer)
+    warnings = outcome.warnings + (_DISAGREES,) * bool(found)
+    return replace(outcome, disagreements=found, warnings=warnings, engine=recognizer.engine_name())
 
 
 def _with_pictures(outcome: Outcome, page: PdfPage, task: PageTask, settings: ReadSettings) -> Outcome:

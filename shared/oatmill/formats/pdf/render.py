@@ -14,12 +14,9 @@ from oatmill.formats.pdf.objects import TEXT, as_object
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.pdfium import raw
 from oatmill.geometry import Rect, area
-from oatmill.limits import MAX_RENDER_PIXELS, MAX_RENDER_SIDE
+from oatmill.limits import MAX_IMAGE_PIXELS, MAX_RENDER_PIXELS, MAX_RENDER_SIDE
 from oatmill.model import Reason
 
-# PDFium decodes an image whole, and draws nothing, without an error, if memory runs short.
-# An A0 sheet scanned at 300 dpi has 140 million pixels.
-MAX_IMAGE_PIXELS = 150_000_000
 JPEG_QUALITY = 70
 # White text is lost on a lighter grey than this. Rulings and print cover less than the rest of a region.
 MIN_PAPER_GREY, MIN_PAPER_SHARE = 245, 0.8

@@ -40,6 +40,12 @@ def read_scan(page: PdfPage, recognizer: Recognizer, *, hide_text: bool) -> OcrR
     return reading
 
 
+def read_strip(page: PdfPage, strip: Rect, recognizer: Recognizer) -> OcrResult | None:
+    """Read a part of the page as it shows, or return None if it has no ink."""
+    grey = render(page, _first_dpi(page), strip)
+    return None if is_blank(grey) else recognizer.recognize(grey, 72 * grey.width / (strip[2] - strip[0]))
+
+
 def _first_dpi(page: PdfPage) -> float:
     images = page.drawing.images(page.user_to_shown)
     if not images or not page.has_area:
