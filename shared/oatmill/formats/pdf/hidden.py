@@ -49,7 +49,7 @@ def leave_out_hidden(page: PdfPage, has_layered_forms: bool, *, keep: bool) -> l
     if not unseen or keep:
         return []
     fates = bytearray(unseen.fates)
-    for copies in _copies(page, fates):
+    for copies in _copies(page, fates) if unseen.may_overlap else ():
         _merge(copies, fates)
     page.hidden = [range(*match.span()) for match in _HIDDEN.finditer(fates)]
     page.cuts = [hidden for hidden in page.hidden if _cuts_word(page.text, hidden, fates)]

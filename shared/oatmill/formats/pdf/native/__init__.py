@@ -112,6 +112,7 @@ class Unseen(NamedTuple):
     fates: bytes  # for each character index, a `Fate` of hidden.py
     objects: Sequence[int]  # those that are hidden whole
     shifts: dict[int, tuple[float, float]]  # for each that is typed on a hidden one, a step off its baseline
+    may_overlap: bool  # with other text
 
 
 class NativePage:
@@ -211,10 +212,10 @@ class NativePage:
     def unseen(self, text: str, to_display: Matrix, has_layered_forms: bool) -> Unseen | None:
         """Return None if all the text shows. `to_display` maps from user coordinates as PDFium does."""
         _reader.find_hidden(self._page, _codes(text), len(text), _MATRIX.pack(*to_display), has_layered_forms)
-        if not (fates := self._bytes(0)).strip(b"\0"):
+        if (fates := self._bytes(0)).count(0) == len(fates):
             return None
         shifts = zip(array("Q", self._bytes(2)), struct.iter_unpack("2d", self._bytes(3)), strict=True)
-        return Unseen(fates, array("Q", self._bytes(1)), dict(shifts))
+        return Unseen(fates, array("Q", self._bytes(1)), dict(shifts), bool(self._bytes(4)))
 
     def annotations(self, subtypes: Iterable[int]) -> Sequence[int]:
         """Return the indexes of the annotations of these subtypes."""

@@ -156,10 +156,10 @@ static void spread(Scene *scene, const Grid *grid, Paint paint, int number) {
 
 static void add_annotations(Scene *scene) {
     for (int at = 0, count = FPDFPage_GetAnnotCount(scene->page->page); at < count; at++) {
+        if (!is_annotation_of(scene->page, at, COVERING_SUBTYPES)) continue;
         Handle annotation = FPDFPage_GetAnnot(scene->page->page, at);
         FS_RECTF r;
-        if ((uint64_t)COVERING_SUBTYPES >> (FPDFAnnot_GetSubtype(annotation) & 63) & 1 &&
-            !(FPDFAnnot_GetFlags(annotation) & ANNOTATION_UNSEEN) && FPDFAnnot_GetRect(annotation, &r)) {
+        if (!(FPDFAnnot_GetFlags(annotation) & ANNOTATION_UNSEEN) && FPDFAnnot_GetRect(annotation, &r)) {
             Rect box = {least(r.left, r.right), least(r.top, r.bottom), most(r.left, r.right), most(r.top, r.bottom)};
             ADD(scene->paints, Paint) = (Paint){.box = box};
         }

@@ -14,7 +14,7 @@ enum {
 };
 /* What became of a character, as in hidden.py. */
 enum { SHOWN, UNCHECKED, SLIVER, ABSENT, UNINKED, PAINTED_OVER };
-enum { FATES, HIDDEN_RUNS, TYPED_RUNS, SHIFTS };
+enum { FATES, HIDDEN_RUNS, TYPED_RUNS, SHIFTS, OVERLAPS };
 
 /* Leaving a stencil out of a proof would not take away what is painted through it. */
 static bool is_doubted(const Run *run) {
@@ -220,8 +220,15 @@ static void find_typed_runs(const Scene *scene, int hidden, List *results) {
     }
 }
 
-/* Gives each character's fate, the runs that are hidden whole, and those typed on hidden ones; or nothing at
-   all if no run is in doubt. */
+static bool may_meet_another(Scene *scene, int run) {
+    const Run *runs = ITEMS(scene->runs, Run);
+    for (int at = 0; at < COUNT(scene->runs, Run); at++, scene->steps++)
+        if (is_overworked(scene) || (at != run && area_of(shared_by(runs[at].box, runs[run].box)) > 0)) return true;
+    return false;
+}
+
+/* Gives each character's fate, the runs that are hidden whole, those typed on hidden ones, and an item if hidden
+   text may overlap other text; or nothing at all if no run is in doubt. */
 EXPORT void find_hidden(Page *page, const Code *codes, int length, const Matrix *to_display, int has_layered_forms) {
     List *results = fresh_results(page);
     Scene scene = {.page = page, .has_layered_forms = has_layered_forms};
@@ -237,7 +244,9 @@ EXPORT void find_hidden(Page *page, const Code *codes, int length, const Matrix 
         for (int at = 0; at < COUNT(scene.runs, Run); at++) {
             int hidden = count_hidden(&scene, &runs[at], fates);
             if (hidden && hidden == runs[at].letters.end - runs[at].letters.start) ADD(results[HIDDEN_RUNS], Handle) = runs[at].handle;
-            if (hidden) find_typed_runs(&scene, at, results);
+            if (!hidden || !may_meet_another(&scene, at)) continue;
+            ADD(results[OVERLAPS], bool) = true;
+            find_typed_runs(&scene, at, results);
         }
     }
     release_scene(&scene);

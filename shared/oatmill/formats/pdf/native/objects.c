@@ -54,14 +54,21 @@ EXPORT int64_t count_segments(Page *page, int at_least) {
     return total;
 }
 
-/* Gives the index of each annotation whose subtype has its bit set in `subtypes`. */
-EXPORT void find_annotations(Page *page, uint64_t subtypes) {
-    List *found = fresh_results(page);
-    for (int at = 0, count = FPDFPage_GetAnnotCount(page->page); at < count; at++) {
-        Handle annotation = FPDFPage_GetAnnot(page->page, at);
-        if (subtypes >> (FPDFAnnot_GetSubtype(annotation) & 63) & 1) ADD(*found, int) = at;
+/* Tells whether an annotation's subtype has its bit set in `subtypes`. A page may have hundreds of links. */
+bool is_annotation_of(Page *page, int index, uint64_t subtypes) {
+    while (COUNT(page->subtypes, int) <= index) {
+        Handle annotation = FPDFPage_GetAnnot(page->page, COUNT(page->subtypes, int));
+        ADD(page->subtypes, int) = FPDFAnnot_GetSubtype(annotation);
         FPDFPage_CloseAnnot(annotation);
     }
+    return subtypes >> (ITEMS(page->subtypes, int)[index] & 63) & 1;
+}
+
+/* Gives the index of each annotation of these subtypes. */
+EXPORT void find_annotations(Page *page, uint64_t subtypes) {
+    List *found = fresh_results(page);
+    for (int at = 0, count = FPDFPage_GetAnnotCount(page->page); at < count; at++)
+        if (is_annotation_of(page, at, subtypes)) ADD(*found, int) = at;
 }
 
 /* Gives the links that lead to an address, and not to a place in the document. */

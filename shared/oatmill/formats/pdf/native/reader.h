@@ -45,6 +45,7 @@ typedef struct {
     Handle page, text_page;
     Rect crop;
     List objects; /* of Object, filled on first use */
+    List subtypes; /* of int, for each annotation, filled on first use */
     List forms;   /* of Matrix: from the page's coordinates, and each form's, to user coordinates */
     List text, tokens, text_objects; /* kept between `find_words` and `place_words` */
 } Page;
@@ -67,6 +68,7 @@ Rect tight_box(const Page *page, int index);
 /* objects.c */
 void find_objects(Page *page);
 Rect bounds_of(Handle object);
+bool is_annotation_of(Page *page, int index, uint64_t subtypes);
 
 /* overprint.c */
 typedef struct { Span text; double x, y, size; bool is_copy; } Print;

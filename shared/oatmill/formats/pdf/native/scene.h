@@ -77,7 +77,7 @@ typedef struct {
 } Letter;
 
 typedef struct {
-    const Page *page;
+    Page *page;
     bool has_layered_forms;
     List forms, paints, runs, letters;
     Shape path, clips[CLIP_DEPTH];
