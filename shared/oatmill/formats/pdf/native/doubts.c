@@ -132,6 +132,14 @@ static void meet_picture(Run *run, Paint paint, const Look *look, bool is_over) 
     else add_cover(run, look->box);
 }
 
+/* Settles the usual meeting, of dark text with a shaded cell behind it, without a look at the cell's shape. */
+static bool stands_out(const Scene *scene, const Run *run, Paint path) {
+    const Form *form = &ITEMS(scene->forms, Form)[path.form];
+    int is_filled = 0, is_stroked = 0;
+    FPDFPath_GetDrawMode(path.handle, &is_filled, &is_stroked);
+    return !(run->doubts & (FAINT | UNPAINTED)) && !is_stroked && !is_like(run->colour, colour_of_paint(path.handle, false, form));
+}
+
 /* Compares a paint with the runs that it overlaps. One without a handle is an annotation. */
 static void spread(Scene *scene, const Grid *grid, Paint paint, int number) {
     Cells cells = cells_of(grid, paint.box);
@@ -144,9 +152,10 @@ static void spread(Scene *scene, const Grid *grid, Paint paint, int number) {
                 next = entry.next;
                 if (run->last_paint == number || !overlaps(run, paint.box)) continue;
                 run->last_paint = number;
+                bool is_over = entry.run < paint.runs_before;
+                if (!is_over && paint.kind == PAGEOBJ_PATH && stands_out(scene, run, paint)) continue;
                 if (!look.is_known) look = look_of(scene, paint);
                 if (!overlaps(run, look.box)) continue;
-                bool is_over = entry.run < paint.runs_before;
                 if (!paint.handle) add_cover(run, paint.box), scene->has_covering_annotation = true;
                 else if (is_over && run->is_clip) run->is_stencil = true;
                 else if (paint.kind == PAGEOBJ_PATH) meet_path(scene, run, paint, &look, is_over);

@@ -6,6 +6,7 @@ static const double MIN_PAINT_PT = 1.6;
 /* A clip often grazes its text by this much. */
 static const double CLIP_SLACK_PT = 1.0;
 static const Colour PAPER = {255, 255, 255, OPAQUE};
+enum { USUAL_MOST_RUNS = 5000 };
 enum { MODE_FILL, MODE_STROKE, MODE_FILL_STROKE, MODE_INVISIBLE, ALSO_CLIPS };
 
 Colour colour_of_paint(Handle object, bool is_stroke, const Form *form) {
@@ -111,7 +112,12 @@ static void add_objects(Scene *scene, Handle holder, Form setting) {
     }
 }
 
-void read_scene(Scene *scene) { add_objects(scene, NULL, (Form){IDENTITY, EVERYWHERE, OPAQUE, false, NULL}); }
+void read_scene(Scene *scene) {
+    /* Room made once spares copying the runs, which are large, each time that their list grows. */
+    grow(&scene->runs, (size_t)least(FPDFPage_CountObjects(scene->page->page), USUAL_MOST_RUNS) / 2 * sizeof(Run));
+    scene->runs.bytes = 0;
+    add_objects(scene, NULL, (Form){IDENTITY, EVERYWHERE, OPAQUE, false, NULL});
+}
 
 void release_scene(Scene *scene) {
     List *lists[] = {&scene->forms, &scene->paints, &scene->runs, &scene->letters, &scene->path.vertices};
