@@ -8,7 +8,7 @@ from oatmill.export.escaping import inline, is_suspect, line_start
 from oatmill.export.grid import has_spans, html_table, to_rows
 from oatmill.export.interface import Contents, Files
 from oatmill.model import Cell, Element, Link, Section
-from oatmill.model.marks import BULLETS
+from oatmill.model.marks import BULLETS, TICKED, UNTICKED
 from oatmill.model.strikes import struck_phrases, unmarked
 
 MAX_HEADING_LEVEL = 6
@@ -98,6 +98,8 @@ def _marker(text: str) -> tuple[str, int]:
     """Return an item's marker in Markdown, and where its own text starts."""
     if found := _BULLET.match(text):
         return "- ", found.end()
+    if text.startswith((TICKED, UNTICKED)):
+        return "- ", 0
     if found := _NUMBER.match(text):
         return f"{found[1]} ", found.end()
     return "", 0

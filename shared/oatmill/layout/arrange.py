@@ -18,10 +18,12 @@ from oatmill.layout.order.gutters import DrawingOrder
 from oatmill.layout.passage import MIN_BODY_LETTERS, FlowItem, Passage, body_style
 from oatmill.layout.regions.figures import split_off_figures
 from oatmill.layout.regions.line_numbers import split_off_line_numbers
+from oatmill.layout.regions.listings import split_off_listings
 from oatmill.layout.regions.margins import split_off_running
 from oatmill.layout.regions.rotated import rotated_kind, upright_sheets
 from oatmill.layout.regions.watermarks import split_off_watermarks
 from oatmill.layout.tables import split_off_tables
+from oatmill.layout.text.check_boxes import has_check_boxes, with_boxes_before_labels
 from oatmill.layout.text.fragments import Fragment, words_to_fragments
 from oatmill.layout.text.markers import attach_markers, mark_drawn_bullets
 from oatmill.model import FURNITURE, Block, Element, Sheet, Style, Word
@@ -54,9 +56,14 @@ def lay_out(sheet: Sheet, multicolumn: bool) -> PageLayout:
     turned = [word for word in sheet.words if word.style.angle]
     upright = [word for word in sheet.words if not word.style.angle] if turned else sheet.words
     all_fragments = words_to_fragments(upright)
+    if has_check_boxes(all_fragments):
+        upright = with_boxes_before_labels(upright, sheet.rulings)
+        all_fragments = words_to_fragments(upright)
     watermarks, fragments = split_off_watermarks(all_fragments)
     line_numbers, fragments = split_off_line_numbers(fragments, sheet)
+    listings, listing_numbers, fragments = split_off_listings(fragments, sheet)
     insets, prose = _split_off_tables(fragments, sheet)
+    insets += listings
     body = body_style(prose if sum([len(f.text) for f in prose]) >= 2 * MIN_BODY_LETTERS else fragments)
     heads, prose, feet = split_off_running(prose, sheet, body, insets)
     figures, prose = split_off_figures(prose, sheet, body, [table.rect for table in insets])
@@ -71,7 +78,7 @@ def lay_out(sheet: Sheet, multicolumn: bool) -> PageLayout:
     flows, has_columns = into_flows(items, DrawingOrder(upright), body.size)
     text = _label(flows_to_passages(flows if multicolumn else [items]), body, sheet)
     stamps = [*watermarks, *(aside for aside in asides if aside.kind in FURNITURE)]
-    passages = [*heads, *text, *feet, *line_numbers, *stamps]
+    passages = [*heads, *text, *feet, *line_numbers, *listing_numbers, *stamps]
     return PageLayout(passages, has_columns, all_fragments, figures, flows)
 
 

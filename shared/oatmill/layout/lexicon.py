@@ -150,3 +150,10 @@ CAPTION = re.compile(f"{CAPTION_LABEL.pattern}{_NO_SENTENCE}|(?:TABLE|FIGURE)[.:
 TABLE_CAPTION = re.compile(_any_of(_ALL.table) + _LABEL + r"(?![\d.]*,? [a-z])")
 SOURCE = re.compile(rf"{_any_of(_ALL.note)}\s?:")
 TABLE_NOTE = re.compile(rf"{_any_of(_ALL.note)}\s?[:.]|[*†‡]+ ?[A-Za-z]")
+
+# What programs, commands and data have, and typed prose and a form's values lack.
+CODE_SIGN = re.compile(
+    r"[{}=\\|]|[;{]$|[^\W\d]\(|\w\[|[a-z]_[a-z]|</?\w+[ >]|->|::|(?:^| )--?[a-z]|^[$>#%]+ |^//|^\"\w+\":"
+)
+CODE_COMMENT = re.compile(r"#|//|/\*|--")
+LONE_ADDRESS = re.compile(r"(?:https?://|www\.|doi:)\S+|[\w.-]+\.[a-z]{2,}/\S*|\S*@\S+\.[a-z]+")

@@ -20,7 +20,10 @@ BULLETS = "•‣⁃∙·●○◦■□▪▫◆◇♦❖►▶▸➢➣➤➔�
 # These begin a list item too, but say something, so no export replaces them.
 CHECK_MARKS = "✓✔☐☒"
 TICKED, UNTICKED = "☒", "☐"
-TICKED, UNTICKED = "☒", "☐"
+# These are empty boxes on a page that has a ticked one.
+HOLLOW_BULLETS = "□◻❏❐❑❒"
+# What each sign for a check box is written as.
+BOXES = dict.fromkeys("☒☑✅⮽🗵🗷🗹", TICKED) | {UNTICKED: UNTICKED}
 
 _SUPERSCRIPTS = dict(
     zip(

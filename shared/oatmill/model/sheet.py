@@ -22,6 +22,7 @@ class Style(Struct, frozen=True, gc=False):
     angle: int = 0  # degrees clockwise from the sheet's reading direction
     entered: bool = False  # typed into a form field or a note, or stamped
     heading: int = 0  # its level, if the file tags it as a heading
+    invisible: bool = False  # drawn with no ink, as a scan's text layer is
 
 
 class Word(Struct, gc=False):
@@ -34,6 +35,7 @@ class Word(Struct, gc=False):
     bottom: float
     style: Style
     confidence: float | None = None  # 0 to 1, for a word that OCR read
+    struck: int = 0  # a bit for each character that is struck, from the lowest
 
     @property
     def rect(self) -> Rect:
@@ -62,6 +64,7 @@ class Sheet(Struct):
     shades: list[tuple[Rect, int]] = []  # filled boxes that are not white, with their colour as 0xRRGGBB
     curves: list[Rect] = []  # the bounds of shapes with curved or slanting sides
     dots: list[Rect] = []  # the bounds of shapes that are small both ways, as a drawn bullet is
+    has_strikes: bool = False  # some word is struck
 
 
 class OcrResult(Struct):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from oatmill.formats.pdf.annotations import Note, read_links, with_boxes_ticked, without_covered_boxes
+from oatmill.formats.pdf.marks import read_marks
 from oatmill.formats.pdf.objects import IMAGE
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.styles import moved
@@ -34,9 +35,10 @@ def read_sheet(
         sheet.rulings, sheet.links = scan.rulings, read_links(page, to_scan)
         return sheet
     drawing = page.drawing
-    sheet.rulings, sheet.shades, sheet.curves, sheet.dots = page.native.paths(to_sheet)
+    (sheet.rulings, sheet.shades, sheet.curves, sheet.dots), suspects = page.native.paths(to_sheet)
     from_shown = compose(invert(page.user_to_shown), to_sheet)
     sheet.pictures = [Area(rect) for rect in drawing.bounds(IMAGE, to_sheet)]
     sheet.pictures += [replace(picture, rect=transform(picture.rect, from_shown)) for picture in pictures]
     sheet.links = read_links(page, to_sheet)
+    read_marks(page, sheet, to_sheet, suspects)
     return sheet

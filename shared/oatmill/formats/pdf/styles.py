@@ -17,7 +17,7 @@ _ITALIC = re.compile(r"ital|obli|[-,.](?:bd?)?it?$|^(?:cm|sf|ec)\w*(?:ti|mi|sl)\
 _NAMELESS = re.compile(rb"(?:\w+\+)*(?:[A-Z]{1,2}\d+|TT\w+t00|Font\d+|T3Font_\d+)?")
 _BOLD_WEIGHTS = range(600, 1000)
 # Word processors embolden a font that has no bold by stroking its outlines.
-_FILL_AND_STROKE = 2
+_FILL_AND_STROKE, _INVISIBLE = 2, 3
 _ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
 # Text within this many degrees of level is level: hidden text follows the skew of its scan.
 MAX_SKEW_DEGREES = 6
@@ -38,6 +38,8 @@ def style_of(packed: bytes, to_shown: Matrix, user_unit: float) -> Style:
         em = extent / CAPITAL_HEIGHT_EM
     em = round(em * user_unit, 1) if math.isfinite(em) else 0.0
     style = _shared_style(name, flags, em or 0.1, angle_of((a, b) if size >= 0 else (-a, -b), to_shown))
+    if mode == _INVISIBLE:
+        style = _as_invisible(style)
     return _as_heading(style, heading) if heading else style
 
 
@@ -55,6 +57,11 @@ def moved(word: Word, matrix: Matrix) -> Word:
     """Return a word as it lies on another sheet."""
     angle = (word.style.angle + angle_of((1.0, 0.0), matrix)) % 360
     return Word(word.text, *transform(word.rect, matrix), replace(word.style, angle=angle))
+
+
+@lru_cache(maxsize=256)
+def _as_invisible(style: Style) -> Style:
+    return replace(style, invisible=True)
 
 
 @lru_cache(maxsize=256)

@@ -6,12 +6,14 @@ from math import floor
 from statistics import fmean
 
 from oatmill.geometry import PER_MILLE, Box, Matrix, to_box, union
+from oatmill.layout.blocks.code import spaced_lines
 from oatmill.layout.passage import Passage
 from oatmill.layout.tables import Table
 from oatmill.layout.text.bidi import in_logical_order
 from oatmill.layout.text.fragments import Fragment
 from oatmill.layout.text.lines import lines_of
 from oatmill.layout.text.scripts import needs_no_space
+from oatmill.layout.text.strikes import strikes_in
 from oatmill.model import Area, Block, Cell, Element, Line, Link, Sheet, Word, WordBox
 
 # Python compares two floats faster than a float and an integer.
@@ -40,11 +42,15 @@ def to_elements(passages: list[Passage], sheet: Sheet, word_boxes: bool) -> list
         elif passage.table:
             own = [] if passage.to_per_mille else links
             cells = _cells(passage.table, matrix, own, word_boxes)
+            for cell, made in zip(passage.table.cells, cells, strict=True) if sheet.has_strikes else ():
+                made.links += strikes_in(lines_of(cell.fragments), made.lines)
             elements.append(Element("table", sheet.number, box=box, cells=cells))
         elif passage.continues:
             element, lines = elements[-1], lines + passage.lines
             element.lines += make_lines(passage.lines, matrix)
             element.box, element.links = _around(element.box or box, box), _links(lines, links)
+            if sheet.has_strikes:
+                element.links += strikes_in(lines, element.lines)
         else:
             lines = passage.lines
             element = Element(passage.kind, sheet.number, "", box, make_lines(lines, matrix))
@@ -53,8 +59,12 @@ def to_elements(passages: list[Passage], sheet: Sheet, word_boxes: bool) -> list
             if not passage.is_inset:
                 element.font_size = passage.size if passage.kind == "heading" else lines[0].size
                 element.bold = lines[0].bold and lines[-1].bold
-            if links and not passage.to_per_mille:
+            if passage.kind == "code":
+                element.lines = spaced_lines(lines, element.lines)
+            elif links and not passage.to_per_mille:
                 element.links = _links(lines, links)
+            if sheet.has_strikes:
+                element.links += strikes_in(lines, element.lines)
             elements.append(element)
             if passage.kind == "list_item" and lines[0].has_drawn_bullet:
                 bulleted.append(element)

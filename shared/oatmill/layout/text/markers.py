@@ -84,5 +84,6 @@ def _attach_initial(fragments: list[Fragment | None], at: int, initial: Fragment
             word = line.words[0]
             text = initial.text + word.text
             whole = Word(text, initial.left, word.top, word.right, word.bottom, word.style, word.confidence)
+            whole.struck = word.struck << 1 | initial.words[0].struck
             fragments[index], fragments[at] = fragment_of([whole, *line.words[1:]]), None
             return

@@ -60,6 +60,11 @@ def ordered(box: Any) -> Rect:
     return (left, low, right, high)
 
 
+def quad_bounds(quad: Any) -> Rect:
+    xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
+    return (min(xs), min(ys), max(xs), max(ys))
+
+
 def clean_lines(text: str) -> str:
     """Return typed text with one kind of line break, and no other control characters."""
     return "\n".join(clean(line.expandtabs(1)) for line in text.splitlines()).strip()

@@ -3,10 +3,10 @@
 import ctypes
 from typing import Any
 
-from oatmill.formats.pdf.annotations.handles import ordered
+from oatmill.formats.pdf.annotations.handles import ordered, quad_bounds
 from oatmill.formats.pdf.page import PdfPage, clean
 from oatmill.formats.pdf.pdfium import raw
-from oatmill.geometry import Matrix, Rect, area, holds_centre, transform, union
+from oatmill.geometry import Matrix, Rect, area, holds_centre, transform
 from oatmill.model import Area
 
 
@@ -29,6 +29,5 @@ def _covered(link: Any) -> list[Rect]:
     rect = ordered(box)
     for number in range(raw.FPDFLink_CountQuadPoints(link)):
         raw.FPDFLink_GetQuadPoints(link, number, quad)
-        corners = ((quad.x1, quad.y1), (quad.x2, quad.y2), (quad.x3, quad.y3), (quad.x4, quad.y4))
-        quads.append(union((x, y, x, y) for x, y in corners))
+        quads.append(quad_bounds(quad))
     return quads if any(map(area, quads)) and all(holds_centre(rect, one) for one in quads) else [rect]

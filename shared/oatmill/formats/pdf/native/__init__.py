@@ -44,6 +44,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "count_segments": (ctypes.c_int64, _INT),
     "read_rulings": (None, _POINTER),
     "find_hidden": (None, _POINTER, _INT, _POINTER, _INT),
+    "find_marks": (None, _POINTER, _INT, _POINTER),
     "find_annotations": (None, ctypes.c_uint64),
     "find_web_links": (None,),
 }
@@ -113,6 +114,14 @@ class Unseen(NamedTuple):
     objects: Sequence[int]  # those that are hidden whole
     shifts: dict[int, tuple[float, float]]  # for each that is typed on a hidden one, a step off its baseline
     may_overlap: bool  # with other text
+
+
+class Suspects(NamedTuple):
+    """The shapes that may be strikes or check boxes."""
+
+    strokes: list[Rect]  # level, and across text
+    frames: list[Rect]  # small squares and circles with an outline
+    fills: list[Rect]  # and without one
 
 
 class NativePage:
@@ -204,10 +213,12 @@ class NativePage:
         count: int = _reader.count_segments(self._page, at_least)
         return count
 
-    def paths(self, to_sheet: Matrix) -> Paths:
+    def paths(self, to_sheet: Matrix) -> tuple[Paths, Suspects]:
         _reader.read_rulings(self._page, _MATRIX.pack(*to_sheet))
         shades = list(zip(self._rects(1), array("i", self._bytes(2)), strict=True))
-        return Paths(self._rects(0), shades, self._rects(3), self._rects(4))
+        paths = Paths(self._rects(0), shades, self._rects(3), self._rects(4))
+        _reader.find_marks(self._page, self._bytes(0), len(paths.rulings), _MATRIX.pack(*to_sheet))
+        return paths, Suspects(self._rects(0), self._rects(1), self._rects(2))
 
     def unseen(self, text: str, to_display: Matrix, has_layered_forms: bool) -> Unseen | None:
         """Return None if all the text shows. `to_display` maps from user coordinates as PDFium does."""

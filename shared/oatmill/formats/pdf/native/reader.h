@@ -16,6 +16,8 @@ typedef struct { int start, end; } Span;
 /* This stands where something was taken out of a word, so that the text keeps PDFium's indexes. */
 #define FILLER 0xFFFFu
 #define FIRST_IDEOGRAPH 0x2E80u
+/* The heaviest ruling in common use is 3 points; anything thicker is a box. */
+static const double MAX_RULING_PT = 3.2;
 
 typedef struct {
     Handle handle;

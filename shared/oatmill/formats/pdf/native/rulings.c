@@ -1,8 +1,6 @@
 /* A page's paths, sorted into what a table is drawn with and what a chart is. */
 #include "reader.h"
 
-/* The heaviest ruling in common use is 3 points; anything thicker is a box. */
-static const double MAX_RULING_PT = 3.2;
 /* A shape that is shorter than this both ways is a marker, an arrowhead or the corner of a border. */
 static const double MIN_SHAPE_PT = 8.0;
 /* The ends of a level or upright line may differ by this much. */
