@@ -68,12 +68,12 @@ def test_comments_follow_the_page_if_they_are_asked_for():
         {"Subtype": Name.Highlight, "RC": "<body><p>Which one?</p></body>", "Rect": [72, 716, 110, 730]},
         {"Subtype": Name.Highlight, "Rect": [72, 686, 110, 700]},
         {"Subtype": Name.Text, "Contents": "unseen", "F": 2, **PLACE},
-        stamp(Rect=[72, 200, 200, 216], Contents="Paid", shows=typed("PAID")),
+        stamp(Rect=[72, 200, 200, 216], Contents="NotPaid", shows=typed("NOT PAID")),
     )
     (section,) = extract(pdf, comments=True, exports="document").document().sections
     comments = [element.text for element in section.elements if element.kind == "comment"]
     assert comments == ["Which one?", "Jane: Check this"]
-    assert words_of(extract(pdf)) == "Name: Town: PAID"
+    assert words_of(extract(pdf)) == "Name: Town: NOT PAID"
 
 
 @pytest.mark.parametrize(

@@ -32,15 +32,19 @@ _MARKUP = (
 
 def read_comments(page: PdfPage, notes: Sequence[Note]) -> list[Element]:
     """Return the comments from the top of the page down, less those that repeat their own `notes`."""
-    shown = {note.rect: note.text.casefold().split() for note in notes}
+    shown = {note.rect: _letters(note.text) for note in notes}
     comments = []
     for position, _, rect in annotations(page, *_MARKUP):
         author, text = _remark(page, position)
-        if text and text.casefold().split() != shown.get(rect):
+        if text and _letters(text) != shown.get(rect):
             box = to_box(rect, page.user_to_per_mille)
             line = Line(" ".join((f"{author}: {text}" if author else text).split()), box)
             comments.append((box[1], Element("comment", page.number, box=box, lines=[line])))
     return [comment for _, comment in sorted(comments, key=lambda pair: pair[0])]
+
+
+def _letters(text: str) -> str:
+    return "".join(text.casefold().split())
 
 
 def _remark(page: PdfPage, position: int) -> tuple[str, str]:
