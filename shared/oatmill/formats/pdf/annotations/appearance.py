@@ -193,6 +193,6 @@ def _mend(page: PdfPage, names: GlyphNames) -> bool:
     """Mend the page's glyphs, and tell whether each now has a character that is more than a guess."""
     codes = page.text
     unmapped = page.native.unmapped(range(len(codes)))
-    if mend_glyphs(page, names) or any(page.text[at] == codes[at] for at in unmapped):
+    if mend_glyphs(page, names, {}) or any(page.text[at] == codes[at] for at in unmapped):
         return False
     return not (page.text and has_no_characters(page.text))
