@@ -72,6 +72,8 @@ def _shifted(text: str, sign: str) -> str:
     characters = _SUPERSCRIPTS if sign == "^" else _SUBSCRIPTS
     if not any(letter not in _SIGNS and (letter.isalnum() or letter in _MATHS) for letter in text):
         return text
+    if text[0] + text[-1] == "[]":
+        return text
     if text[-1] in ",.;:":
         return _shifted(text[:-1], sign) + text[-1]
     if all(letter in characters or letter in _SIGNS for letter in text):

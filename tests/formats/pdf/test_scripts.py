@@ -31,6 +31,7 @@ def down(text):
         (["at 10", up("-3"), ", or less"], "at 10⁻³, or less"),
         (["pure H", down("2"), "SO", down("4"), " only"], "pure H₂SO₄ only"),
         (["was 4.5", up("21, 22"), " deep"], "was 4.5^(21, 22) deep"),
+        (["was 45", up("[3]"), " deep"], "was 45[3] deep"),
         (["the V", down("cc"), " pin"], "the V_(cc) pin"),
         (["dated by ", up("14"), "C alone"], "dated by ¹⁴C alone"),
         ([up("3"), " See the ledger"], "³ See the ledger"),
@@ -85,3 +86,18 @@ def test_gap_after_a_cluster_is_a_space(gap, read):
         words_of(extract(content_pdf(cluster("प", 72) + cluster("र्ट", 79.2) + cluster("का", 86.4 + gap))))
         == read
     )
+
+
+def test_script_that_is_drawn_after_the_rest_of_the_page_finds_its_word():
+    early = show("holds 10", y=700, font="C") + show("cells", 142, 700, font="C") + show_lines(PROSE, y=680)
+    assert words_of(extract(content_pdf(early + show("4", 129.6, 704, 8)))).startswith("holds 10⁴ cells The")
+
+
+def test_cluster_of_several_glyphs_is_read_once_and_whole():
+    def cluster(text, *glyphs):
+        drawn = "".join(f"1 0 0 1 {x} 600 Tm ({glyph}) Tj " for glyph, x in glyphs)
+        return f"/Span <</ActualText <FEFF{text.encode('utf-16-be').hex()}>>> BDC {drawn} EMC "
+
+    wide, marked = cluster("कि", ("l", 72), ("M", 75)), cluster("ने", ("M", 85), ("'", 95.2))
+    content = f"BT /F 12 Tf {wide} {marked} {cluster('स', ('M', 95))} {cluster('पर', ('M', 108.5))} ET"
+    assert words_of(extract(content_pdf(content))) == "किनेस पर"

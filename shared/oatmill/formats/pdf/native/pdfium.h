@@ -30,6 +30,7 @@ enum { SEGMENT_LINETO, SEGMENT_BEZIERTO, SEGMENT_MOVETO };
     X(Handle, FPDFLink_GetAction, Handle) \
     X(unsigned long, FPDFAction_GetType, Handle) \
     X(int, FPDFPageObjMark_GetName, Handle, unsigned short *, unsigned long, unsigned long *) \
+    X(int, FPDFPageObjMark_GetParamValueType, Handle, const char *) \
     X(int, FPDFPageObj_CountMarks, Handle) \
     X(int, FPDFPageObj_GetBounds, Handle, float *, float *, float *, float *) \
     X(Handle, FPDFPageObj_GetClipPath, Handle) \

@@ -79,5 +79,9 @@ void mark_copies(const Code *codes, Print *prints, int count);
 /* runs.c */
 void find_spans(const Page *page, Text text, List *spans);
 
+/* clusters.c */
+static inline bool has_clusters(Code code) { return (code >= 0x900 && code < 0x10A0) || (code >= 0x1780 && code < 0x1800); }
+void mend_clusters(Page *page, List *cuts);
+
 /* tokens.c */
 void split_into_tokens(Page *page, bool has_tracked_spaces);

@@ -1,4 +1,6 @@
 /* Superscripts and subscripts, which become part of the word that they stand beside. */
+#include <string.h>
+
 #include "words.h"
 
 /* All are in ems of the text beside the script. A drop capital is larger, and a fraction's parts further off. */
@@ -95,5 +97,38 @@ void join_scripts(const Code *codes, Piece *pieces, int count) {
                           : piece.is_attached && !are_digits &&
                                 (!piece.is_level || (is_near && stands_after(before, piece, most(piece.size, before.size), MAX_GAP))))
             join_to_last(pieces, at);
+    }
+}
+
+/* Returns the size that most pieces have, if any does. */
+static double usual_size(const Piece *pieces, int count) {
+    double size = 0;
+    for (int at = 0, lead = 0; at < count; at++) {
+        if (!lead) size = pieces[at].size;
+        lead += pieces[at].size == size ? 1 : -1;
+    }
+    return size;
+}
+
+/* Moves each script that was drawn after the rest of the page, as browsers do, to behind the word that it touches. */
+void move_late_scripts(const Code *codes, List *list) {
+    enum { MAX_LATE_SCRIPTS = 300 };
+    Piece *pieces = ITEMS(*list, Piece), stretch[MAX_LETTERS_BEFORE_WORD];
+    int count = COUNT(*list, Piece), tries = 0;
+    double largest = MAX_SIZE * usual_size(pieces, count), lowest = -INFINITY;
+    for (int at = 1; at < count && tries < MAX_LATE_SCRIPTS; at++) {
+        Piece piece = pieces[at], before = pieces[at - 1];
+        lowest = most(lowest, before.baseline);
+        bool is_late = piece.baseline < lowest - piece.size || piece.box.right < before.box.left;
+        if (piece.size > largest || !is_late || stands_after(before, piece, before.size, 2 * MAX_GAP)) continue;
+        int end = end_of_stretch(pieces, at, count, MAX_LETTERS_BEFORE_WORD), base = at - 2;
+        if (!end) continue;
+        for (tries++; base >= 0; base--)
+            if (stands_after(pieces[base], piece, pieces[base].size, MAX_TOUCHING) && script_of(codes, piece, pieces[base])) break;
+        if (base < 0) continue;
+        memcpy(stretch, pieces + at, (end - at) * sizeof(Piece));
+        memmove(pieces + base + 1 + (end - at), pieces + base + 1, (at - base - 1) * sizeof(Piece));
+        memcpy(pieces + base + 1, stretch, (end - at) * sizeof(Piece));
+        at = end - 1;
     }
 }

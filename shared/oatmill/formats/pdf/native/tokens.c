@@ -31,36 +31,8 @@ static void find_tracked_spaces(const Page *page, Text text, List *cuts) {
     release(&spans);
 }
 
-/* A space in the scripts of India and South-East Asia is wider than this, and a gap in a word narrower. */
-static const double MIN_SPACE_EM = 0.17;
 /* A baseline that moves less than this has not moved. */
 static const double MIN_SHIFT_EM = 0.06;
-
-/* Tells whether a letter is of a script whose marks overhang, and so mislead PDFium about spaces. */
-static bool has_overhanging_marks(Code code) {
-    return (code >= 0x900 && code < 0x10A0) || (code >= 0x1780 && code < 0x1800);
-}
-
-/* Returns the gap, in ems, between a letter and the furthest of the few characters that end at `last`. */
-static double gap_after_cluster(const Page *page, int last, int letter) {
-    enum { MAX_CLUSTER = 4 };
-    double right = -INFINITY;
-    for (int at = last; at >= 0 && at > last - MAX_CLUSTER; at--) right = most(right, loose_box(page, at).right);
-    return (loose_box(page, letter).left - right) / em_at(page, letter);
-}
-
-/* Takes out the spaces that PDFium adds before a combining mark, or after one where there is no gap. */
-static void drop_invented_spaces(Page *page) {
-    Code *codes = ITEMS(page->text, Code);
-    for (int at = 1; at + 1 < COUNT(page->text, Code); at++) {
-        if (codes[at] != ' ' || (codes[at - 1] < 0x300 && codes[at + 1] < 0x300)) continue;
-        if (FPDFText_IsGenerated(page->text_page, at) != 1) continue;
-        bool is_mark = is(codes[at + 1], MARK);
-        if (!is_mark && !(has_overhanging_marks(codes[at - 1]) && has_overhanging_marks(codes[at + 1]))) continue;
-        double gap = gap_after_cluster(page, at - 1, at + 1);
-        if (gap < MIN_SPACE_EM / 2 && gap > (is_mark ? -1 : -MIN_SPACE_EM)) codes[at] = FILLER;
-    }
-}
 
 /* Tells whether a letter stands above or below the baseline of an earlier one. */
 static bool is_shifted(const Page *page, int earlier, int letter) {
@@ -73,7 +45,7 @@ static bool is_shifted(const Page *page, int earlier, int letter) {
     return fabs(m.a * (y - y0) - m.b * (x - x0)) > MIN_SHIFT_EM * em_at(page, earlier) * hypot(m.a, m.b);
 }
 
-/* Adds a word, cut where a space is missing after a cluster, and where its letters are raised or lowered. */
+/* Adds a word, cut where its letters are raised or lowered. */
 static void add_tokens(Page *page, Token token) {
     const Code *codes = ITEMS(page->text, Code);
     int length = token.end - token.start, earlier = token.start;
@@ -85,10 +57,9 @@ static void add_tokens(Page *page, Token token) {
         if (codes[at] == FILLER || is(codes[at], MARK)) continue;
         Handle next = FPDFText_GetTextObject(page->text_page, at);
         if (next == object) continue;
-        bool is_spaced = has_overhanging_marks(codes[at - 1]) && gap_after_cluster(page, at - 1, at) > MIN_SPACE_EM;
-        if (is_spaced || (!has_overhanging_marks(codes[at]) && is_shifted(page, earlier, at))) {
+        if (is_shifted(page, earlier, at)) {
             ADD(page->tokens, Token) = (Token){token.start, at, 0, token.is_attached};
-            token.start = at, token.is_attached = !is_spaced;
+            token.start = at, token.is_attached = true;
         }
         object = next, earlier = at;
     }
@@ -98,8 +69,8 @@ static void add_tokens(Page *page, Token token) {
 void split_into_tokens(Page *page, bool has_tracked_spaces) {
     Text text = {ITEMS(page->text, Code), COUNT(page->text, Code)};
     List cuts = {0};
-    if (has_tracked_spaces) find_tracked_spaces(page, text, &cuts);
-    drop_invented_spaces(page);
+    mend_clusters(page, &cuts);
+    if (has_tracked_spaces && !cuts.bytes) find_tracked_spaces(page, text, &cuts);
     ADD(cuts, int) = text.length;
     page->tokens.bytes = 0;
     for (int cut = 0, at = 0; cut < COUNT(cuts, int); cut++) {

@@ -7,7 +7,7 @@
 static const double ASCENT_EM = 0.8, DESCENT_EM = 0.2;
 /* A word wider than this for each letter may hide a gap. */
 static const double MAX_LETTER_WIDTH_EM = 1.05;
-static const double MAX_GAP_IN_WORD_EM = 0.6;
+static const double MAX_GAP_IN_WORD_EM = 0.6, MAX_GAP_AFTER_CLUSTER_EM = 3.0;
 /* A letter whose box ends this far below the baseline is on the next line. */
 static const double MAX_DEPTH_EM = 1.1;
 static const double MIN_LINE_STEP_EM = 0.8;
@@ -78,7 +78,8 @@ static bool is_apart(const Placing *p, Rect word, Code code, Rect box) {
     /* Only ideographs are written downwards: other upright letters under each other are on two lines. */
     if (!p->is_turned && code < FIRST_IDEOGRAPH && box.top - word.top > MIN_LINE_STEP_EM * p->size) return true;
     double gap = most(most(box.left - word.right, word.left - box.right), most(box.top - word.bottom, word.top - box.bottom));
-    return gap > MAX_GAP_IN_WORD_EM * p->size;
+    /* A cluster's box may be that of its first glyph alone, and its spaces have been seen to. */
+    return gap > (has_clusters(code) ? MAX_GAP_AFTER_CLUSTER_EM : MAX_GAP_IN_WORD_EM) * p->size;
 }
 
 /* Places a word that is turned, cropped, right to left, or really several words. */
@@ -157,6 +158,7 @@ EXPORT void place_words(Page *page, const Style *styles, const Sheet *sheet) {
         if (first < COUNT(p.pieces, Piece)) ITEMS(p.pieces, Piece)[first].is_attached = token.is_attached;
     }
     drop_copies(&p);
+    move_late_scripts(ITEMS(p.codes, Code), &p.pieces);
     Piece *pieces = ITEMS(p.pieces, Piece);
     join_scripts(ITEMS(p.codes, Code), pieces, COUNT(p.pieces, Piece));
     join_fallback_letters(ITEMS(p.codes, Code), pieces, COUNT(p.pieces, Piece));

@@ -25,6 +25,7 @@ enum { RAISED = 1, LOWERED, SCRIPT_END, SCRIPT_SPACE };
 void put_in_writing_order(Letter *letters, int count);
 
 /* scripts.c */
+void move_late_scripts(const Code *codes, List *pieces);
 void join_scripts(const Code *codes, Piece *pieces, int count);
 
 /* fallback.c */
