@@ -191,12 +191,11 @@ class _Letters:
         near = self._letters.between(word.top - SLACK_EM * em, word.bottom + SLACK_EM * em)
         letters = [one for one in near for _ in one.text if word.left <= _centre(one) <= word.right]
         letters.sort(key=_centre, reverse=RIGHT_TO_LEFT.search(word.text) is not None)
-        # A bar over a subscript is as high as a strike through its line, and misses its ink.
-        are_struck = [
-            left <= _centre(one) <= right
-            and ((one.top < bottom and top < one.bottom) or not one.text.isalnum())
-            for one in letters
-        ]
+        are_struck = [left <= _centre(one) <= right for one in letters]
+        # A fraction's bar, or one over a subscript, is as high as a strike, and misses the letters' ink.
+        inks = [one for one in letters if one.text.isalnum() and left <= _centre(one) <= right]
+        if 2 * sum([one.top < bottom and top < one.bottom for one in inks]) <= len(inks) > 0:
+            return []
         # A word may have more characters than were drawn, or fewer.
         return (
             [at for at in range(count) if are_struck[(2 * at + 1) * len(letters) // (2 * count)]]
