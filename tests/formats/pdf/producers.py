@@ -7,6 +7,8 @@ import zlib
 import pikepdf
 from pikepdf import Array, Dictionary, Name
 from PIL import Image
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from tests.pdfs import PROSE, content_pdf, save, show, show_lines, text_pdf
@@ -14,15 +16,21 @@ from tests.pdfs import PROSE, content_pdf, save, show, show_lines, text_pdf
 PAGES = [[f"Sheet {number}: “café” costs €{number}.50", *PROSE[:2]] for number in range(1, 4)]
 
 
-def by_reportlab():
+def by_reportlab(font="Helvetica"):
     output = io.BytesIO()
     canvas = Canvas(output, invariant=True)
     for lines in PAGES:
+        canvas.setFont(font, 12)
         for row, line in enumerate(lines):
             canvas.drawString(72, 720 - 16 * row, line)
         canvas.showPage()
     canvas.save()
     return output.getvalue()
+
+
+def with_embedded_font():
+    registerFont(TTFont("Vera", "Vera.ttf"))
+    return by_reportlab("Vera")
 
 
 def packed():

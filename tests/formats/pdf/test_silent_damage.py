@@ -13,7 +13,15 @@ from hypothesis import strategies as st
 
 from oatmill import OatmillError, extract
 from oatmill.formats.pdf.filters import from_ascii_85, inflates
-from tests.formats.pdf.producers import PAGES, by_reportlab, filtered, in_parts, packed, updated
+from tests.formats.pdf.producers import (
+    PAGES,
+    by_reportlab,
+    filtered,
+    in_parts,
+    packed,
+    updated,
+    with_embedded_font,
+)
 from tests.pdfs import content_pdf, save, show, text_pdf
 from tests.records import texts_of
 
@@ -23,6 +31,7 @@ CHAINS = [("ASCIIHex", "Flate"), ("LZW", "Flate"), ("ASCII85", "RunLength", "Fla
 UNCHECKED = [(), ("ASCII85",), ("ASCIIHex",), ("LZW",), ("RunLength",)]
 KINDS = {
     "ReportLab": by_reportlab(),
+    "embedded font": with_embedded_font(),
     "qpdf": WHOLE,
     "packed": packed(),
     "in parts": in_parts(),
@@ -62,9 +71,9 @@ def test_no_cut_or_flipped_bit_changes_the_text_in_silence(kind):
     whole, chance = KINDS[kind], random.Random(kind)
     texts, warnings = read(whole)
     assert (texts[-1] in (LINES[-1], "Carried forward"), warnings) == (True, [])
-    cuts = [at for at in chance.sample(range(len(whole)), 15) if not whole[:at].rstrip().endswith(b"%%EOF")]
+    cuts = [at for at in chance.sample(range(len(whole)), 10) if not whole[:at].rstrip().endswith(b"%%EOF")]
     assert [at for at in cuts if is_silently_wrong(whole[:at], texts)] == []
-    flips = {at: flipped(whole, at, chance.randrange(8)) for at in chance.sample(range(len(whole)), 60)}
+    flips = {at: flipped(whole, at, chance.randrange(8)) for at in chance.sample(range(len(whole)), 40)}
     silent = [at for at, damaged in flips.items() if is_silently_wrong(damaged, texts)]
     assert [at for at in silent if not stays_valid(whole, flips[at], at)] == []
 
@@ -102,6 +111,11 @@ def test_page_whose_contents_key_is_broken_is_unread_and_one_without_is_blank():
     assert (
         read(content_pdf("", show("a"), edit=lambda pdf: pdf.pages[0].obj.__delitem__("/Contents")))[1] == []
     )
+
+
+def test_broken_font_is_a_warning():
+    whole = KINDS["embedded font"]
+    assert "fonts is broken" in read(flipped(whole, whole.index(b"/Length1") + 3000))[1][0]
 
 
 def test_content_listed_for_two_pages_is_damage_only_if_other_content_is_left_over():

@@ -26,7 +26,8 @@ def has_lost_content(page: pikepdf.Object) -> bool:
         # qpdf makes up a key for a value that has none.
         keys = list(page.as_dict().keys())
         is_misspelt = bool(get_close_matches("/Contents", keys, cutoff=_MIN_KEY_LIKENESS))
-        return is_misspelt or any(key.startswith("/QPDFFake") for key in keys)
+        is_page = str(page.get("/Type", "/Page")) == "/Page"
+        return is_misspelt or not is_page or any(key.startswith("/QPDFFake") for key in keys)
     streams = list(contents) if isinstance(contents, pikepdf.Array) else [contents]
     return not _draws_whole(streams, inherited(page, "/Resources"), set())
 

@@ -96,6 +96,8 @@ def _warn(findings: Findings, info: DocumentInfo) -> None:
     is_malformed = findings.malformed or findings.has_strayed_reference
     if findings.has_broken_index or (is_malformed and not info.warnings):
         info.warnings.append(_MALFORMED)
+    if findings.has_broken_font:
+        info.warnings.append("The file is damaged: one of its fonts is broken, so letters may be missing.")
 
 
 def _with_bit_restored(file: PdfFile, findings: Findings, spare: Path) -> PdfFile | None:

@@ -19,6 +19,7 @@ from oatmill.formats.pdf.tracked_spaces import may_have_tracked_spaces
 _STREAM = re.compile(rb"stream(?<![^>\s]stream) *(?:\r\n|\n|\r)")
 # Pictures, fonts, colour profiles, attachments and the like.
 _NOT_CONTENT = re.compile(rb"/(?:Subtype\s*/(?!Form)|Length1|N\b|DL\b|Type\s*/(?:Meta|Embed))")
+_FONT = re.compile(rb"/(?:Length1|Subtype\s*/(?:Type1C|CIDFontType0C|OpenType))")
 _DRAWS = re.compile(rb"T[jJf]\s|Do\s")
 _LENGTH = re.compile(rb"/Length\s+(\d{1,10})\s*[/>]")
 _RELEASE_BYTES = 1 << 25
@@ -33,6 +34,7 @@ class Findings(Struct):
     has_strayed_reference: bool = False
     may_embed_files: bool = False
     has_broken_index: bool = False  # a stream of objects or of cross-references
+    has_broken_font: bool = False  # PDFium leaves out the letters that it cannot draw
     has_wrong_offsets: bool = False
     has_layered_forms: bool = False
     cut_update: bytes = b""
@@ -85,6 +87,8 @@ def prescan(path: Path, is_encrypted: bool, for_words: bool) -> Findings:
                 whole = _is_whole(dictionary, data[start:end], look)
                 findings.may_have_lost_content |= not whole
                 findings.broken_streams += [(dictionary, start, end)] if whole is False else []
+            elif _FONT.search(dictionary):
+                findings.has_broken_font |= _is_whole(dictionary, data[start:end]) is False
             elif b"/BBox" in dictionary and b"/Form" not in dictionary:
                 findings.may_have_lost_content = True
     findings.check_objects(bytes(objects))

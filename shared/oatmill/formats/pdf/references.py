@@ -4,6 +4,7 @@ import mmap
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import compress
 
 _START = re.compile(rb"startxref\s+(\d{1,10})\s*(?:%%EOF)?")
 _OBJECT_BEGUN = re.compile(rb"\d\s+\d+\s+obj\b|\A\s*\d+(?: \d*(?: o?b?)?)?\Z")
@@ -42,12 +43,11 @@ def has_wrong_offsets(data: mmap.mmap) -> bool:
         offsets, kinds = fields[::3], fields[2::3]
         if not b"".join(offsets or [b"0"]).isdigit() or not {b"n", b"f"}.issuperset(kinds):
             return True
-        for number, (offset, kind) in enumerate(zip(map(int, offsets), kinds, strict=False), first):
+        for number, offset in compress(enumerate(offsets, first), map(b"n".__eq__, kinds)):
+            header = _HEADER.match(data, base + int(offset))
             # Some producers list objects that they never wrote, at 0.
-            if kind == b"n" and offset:
-                header = _HEADER.match(data, base + offset)
-                if not header or int(header[1]) != number:
-                    return True
+            if not (header and int(header[1]) == number) and int(offset):
+                return True
     return False
 
 

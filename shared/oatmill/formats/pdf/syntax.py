@@ -11,6 +11,7 @@ _STRING = rb"\((?:%s|\((?:%s|\((?:%s)*+\))*+\))*+\)" % ((_PLAIN_STRING,) * 3)
 # One pattern each, because a search for one first byte is several times as quick as one for a choice.
 _LITERALS = [re.compile(pattern, re.DOTALL) for pattern in (_STRING, rb"%[^\r\n]*")]
 _HEX_STRING = re.compile(rb"<(?<!<<)[\da-fA-F\s]*+>")
+_TABLE = re.compile(rb"xref[0-9 \r\nfn]*+")
 _INLINE_IMAGE = re.compile(rb"BI\s*/.*?\sID\s.*?EI(?=\s[ -~\s]{8}|[ -~\s]{0,8}\Z)", re.DOTALL)
 # A vertical tab is white space to Python, and not to PDF.
 _TO_SPACES = bytes.maketrans(b"<>[]\0\v", b"     ?")
@@ -41,7 +42,8 @@ def is_sound_content(content: bytes) -> bool:
 
 def malformed_objects(objects: bytes) -> Iterator[bytes]:
     """Yield those objects that break the syntax or misspell a vital name. `objects` lack streams' data."""
-    if _is_malformed(objects):
+    # Tables have a check of their own, and may be a quarter of the bytes.
+    if _is_malformed(_TABLE.sub(b"xref ", objects)):
         yield from filter(_is_malformed, objects.split(b"endobj"))
 
 
