@@ -33,6 +33,14 @@ def with_embedded_font():
     return by_reportlab("Vera")
 
 
+def encrypted():
+    """RC4, unlike AES, gives the same bytes each time."""
+    output, lock = io.BytesIO(), pikepdf.Encryption("owner", "", R=3, aes=False, metadata=False)
+    with pikepdf.open(io.BytesIO(text_pdf(PAGES))) as pdf:
+        pdf.save(output, encryption=lock, static_id=True)
+    return output.getvalue()
+
+
 def packed():
     return save(
         pikepdf.open(io.BytesIO(text_pdf(PAGES))), object_stream_mode=pikepdf.ObjectStreamMode.generate

@@ -16,6 +16,7 @@ from oatmill.formats.pdf.filters import from_ascii_85, inflates
 from tests.formats.pdf.producers import (
     PAGES,
     by_reportlab,
+    encrypted,
     filtered,
     in_parts,
     packed,
@@ -36,7 +37,7 @@ KINDS = {
     "packed": packed(),
     "in parts": in_parts(),
     "updated": updated(),
-    "encrypted": text_pdf(PAGES, password=""),
+    "encrypted": encrypted(),
     **{"+".join(chain): filtered(*chain) for chain in CHAINS},
 }
 

@@ -17,8 +17,8 @@ _BASE_85 = bytes(range(ord("!"), ord("u") + 1))
 _DIGIT_VALUES = bytes.maketrans(_BASE_85, bytes(range(85)))
 
 
-def inflates(data: bytes, look: Callable[[bytes], None] | None = None) -> bool:
-    """Tell whether deflated data is whole and fits its checksum, which some producers leave out.
+def inflates(data: bytes, look: Callable[[bytes], None] | None = None) -> bool | None:
+    """Tell whether deflated data is whole and fits its checksum; None if its producer left that out.
 
     `look` is shown each piece of what it holds.
     """
@@ -33,9 +33,11 @@ def inflates(data: bytes, look: Callable[[bytes], None] | None = None) -> bool:
         return False
     if not inflater.eof:
         return not data.strip() or (_has_zlib_header(data) and data.rstrip(b"\r\n").endswith(_FLUSHED))
-    stated, sum_bytes = inflater.unused_data[:4].rstrip(WHITESPACE), checksum.to_bytes(4)
+    stated, actual = inflater.unused_data[:4], checksum.to_bytes(4)
     # Some producers write it backwards.
-    return _has_zlib_header(data) and (sum_bytes.startswith(stated) or sum_bytes[::-1].startswith(stated))
+    if not _has_zlib_header(data) or stated in (actual, actual[::-1]):
+        return _has_zlib_header(data)
+    return None if actual.startswith(stated.rstrip(WHITESPACE)) else False
 
 
 def _has_zlib_header(data: bytes) -> bool:

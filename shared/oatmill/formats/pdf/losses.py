@@ -36,15 +36,16 @@ def _draws_whole(
     streams: list[pikepdf.Object], resources: pikepdf.Object | None, seen: set[tuple[int, int]]
 ) -> bool:
     """Tell whether content streams are whole, and so are the fonts, pictures and forms that they name."""
-    if not all(isinstance(stream, pikepdf.Stream) and _is_whole(stream) for stream in streams):
+    states = [isinstance(stream, pikepdf.Stream) and _is_whole(stream) for stream in streams]
+    if False in states:
         return False
     content = b"\n".join(stream.read_bytes(_ALL_BUT_LOSSY) for stream in streams)
-    has_checksums = all(set(FLATE).intersection(_filters(stream)) for stream in streams)
+    has_checksums = all(states) and all(set(FLATE).intersection(_filters(stream)) for stream in streams)
     if not has_checksums and not is_sound_content(content):
         return False
     for name, operator in set(_USE.findall(content)):
         item = _resource(resources, _RESOURCE_KINDS[operator], name)
-        if item is None or not _is_whole(item):
+        if item is None or _is_whole(item) is False:
             return False
         if operator == b"Tf" and not _has_whole_map(item):
             return False
@@ -60,7 +61,7 @@ def _draws_whole(
 def _has_whole_map(font: pikepdf.Object) -> bool:
     letters = font.get("/ToUnicode")
     return not _is_gone(font, "/ToUnicode") and (
-        not isinstance(letters, pikepdf.Stream) or _is_whole(letters)
+        not isinstance(letters, pikepdf.Stream) or _is_whole(letters) is not False
     )
 
 
@@ -82,8 +83,8 @@ def _resource(resources: pikepdf.Object | None, kind: str, name: bytes) -> pikep
     return None if group is None else group.get(str(pikepdf.Object.parse(name)))
 
 
-def _is_whole(item: pikepdf.Object | None) -> bool:
-    """Tell whether a stream or dictionary is whole. A filter that cannot be undone raises."""
+def _is_whole(item: pikepdf.Object | None) -> bool | None:
+    """Tell whether a stream or dictionary is whole, as `inflates` does. A broken filter raises."""
     if not isinstance(item, pikepdf.Stream):
         return isinstance(item, pikepdf.Dictionary) and "/Length" not in item
     data = stored = item.read_raw_bytes()
