@@ -12,6 +12,7 @@ from oatmill.model import Style, Word
 # The width of a character, from a condensed face to a wide one. An ideograph's is a whole em.
 MIN_PITCH_EM, MAX_PITCH_EM = 0.42, 0.75
 MAX_PITCH_DRIFT = 0.03
+MAX_SAMPLE_WORDS = 40
 # A word's box takes in ink that reaches past its advance.
 MAX_OVERHANG_EM = 0.05
 # Widths prove nothing unless this many different words differ this much in their share of narrow letters.
@@ -32,7 +33,10 @@ def monospaced_styles(fragments: Sequence[Fragment]) -> set[Style]:
     # Nearly every style is dismissed by its first line.
     for fragment in fragments:
         key = id(fragment.style)
-        if (known := samples.get(key, ())) is not None:
+        if (known := samples.get(key, ())) is not None and len(known) < MAX_SAMPLE_WORDS:
+            # The digits of any font are equally wide, and tables are full of them.
+            if fragment.text[-1].isdigit() and fragment.text[0].isdigit():
+                continue
             words = [*(known or ())[:1], *[w for w in fragment.words if w.style is fragment.style]]
             if not (_is_named(fragment.style.font) or _have_one_pitch(words)):
                 samples[key] = None

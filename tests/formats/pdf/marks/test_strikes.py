@@ -97,6 +97,11 @@ def test_line_with_another_job_is_no_strike(content):
     assert "~" not in text_of(content)
 
 
+def test_bar_of_a_fraction_that_touches_its_factor_is_no_strike():
+    parts = show("az+b", x=79, y=725, size=8) + show("cz+d", x=79, y=715.5, size=8)
+    assert "~" not in text_of(show("a") + parts + line(78.7, 97, 723))
+
+
 def test_struck_row_stays_one_row_of_its_table():
     rows = [("Item", "Price"), ("Rolled oats", "12.00"), ("Winter rye", "4.00"), ("Wheat", "5.00")]
     grid = "".join(line(70, 230, 714 - 18 * n) for n in range(5))

@@ -69,10 +69,11 @@ class WordsByHeight:
 
     def __init__(self, words: Iterable[Word]) -> None:
         self._words = sorted([word for word in words if not word.style.angle], key=middle_of)
-        self._middles = list(map(middle_of, self._words))
 
     def between(self, top: float, bottom: float) -> list[Word]:
-        return self._words[bisect_left(self._middles, top) : bisect_right(self._middles, bottom)]
+        return self._words[
+            bisect_left(self._words, top, key=middle_of) : bisect_right(self._words, bottom, key=middle_of)
+        ]
 
 
 def middle_of(word: Word) -> float:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from oatmill.formats.pdf.annotations.strike_outs import struck_areas
 from oatmill.formats.pdf.marks.closeup import Closeup, WordsByHeight, grown, has_ink, middle_of
 from oatmill.formats.pdf.page import PdfPage, clean
-from oatmill.geometry import Matrix, Rect, holds_centre, transform, union
-from oatmill.model import Sheet, Style, Word
+from oatmill.geometry import Matrix, Rect, holds_centre, invert, transform, union
+from oatmill.model import Sheet, Word
 from oatmill.model.sheet import DESCENT_EM, RIGHT_TO_LEFT
 
 # Above the baseline. Lower is an underline, and higher a bar over a small letter.
@@ -48,13 +48,18 @@ def read_strikes(page: PdfPage, sheet: Sheet, to_sheet: Matrix, strokes: list[Re
     annotated = struck_areas(page, to_sheet)
     if not (strokes or annotated):
         return
-    words, letters = WordsByHeight(sheet.words), _Letters(page, to_sheet)
+    top = min([rect[1] for rect in (*strokes, *annotated)]) - REACH_PT
+    bottom = max([rect[3] for rect in (*strokes, *annotated)]) + REACH_PT
+    words = WordsByHeight([word for word in sheet.words if top < word.bottom and word.top < bottom])
+    letters = _Letters(page, to_sheet)
     # A line may be drawn in pieces, of which some cross no text.
     heights = {round(_height(stroke), 1) for stroke in strokes}
     level = [r for r in sheet.rulings if round(_height(r), 1) in heights and r[2] - r[0] > r[3] - r[1]]
     pieces = sorted({*strokes, *level}, key=_height)
     drawn = [_Strike(line, _crossed(line, words)) for line in _joined(pieces)[:MAX_LINES]]
     drawn = [strike for strike in drawn if strike.words and _is_strike(strike, sheet, words, strokes)]
+    # Drawing the page costs most, so it comes last.
+    drawn = [strike for strike in drawn if letters.under(strike)]
     if closeup := Closeup.of(page, to_sheet, [word.rect for one in drawn for word in one.words]):
         drawn = [_Strike(rect, [w for w in own if _shows(rect, w, closeup)]) for rect, own in drawn]
     taken = [grown(strike.rect, MAX_STEP_PT) for strike in drawn if letters.strike(strike)]
@@ -174,21 +179,34 @@ class _Letters:
     def __init__(self, page: PdfPage, to_sheet: Matrix) -> None:
         self._page, self._to_sheet = page, to_sheet
 
+    def under(self, strike: _Strike) -> list[tuple[Word, Sequence[int]]]:
+        """Return a strike's words with the places of their struck characters, or none if they say nothing."""
+        found = [(word, self._under(word, strike.rect)) for word in strike.words]
+        # Scripts are struck only with the text that bears them: else they are a fraction, and this its bar.
+        em = strike.words[0].style.size if strike.words else 0.0
+        text = "".join([word.text[at] for word, places in found if word.style.size >= em for at in places])
+        is_punctuation = 0 < len(text) <= 2 and _PUNCTUATION.issuperset(text)
+        return found if is_punctuation or any(map(str.isalnum, text)) else []
+
     def strike(self, strike: _Strike) -> bool:
         """Mark a strike's letters, and tell whether it has any."""
-        found = [(word, self._under(word, strike.rect)) for word in strike.words]
-        text = "".join([word.text[at] for word, places in found for at in places])
-        if not (any(map(str.isalnum, text)) or (0 < len(text) <= 2 and _PUNCTUATION.issuperset(text))):
-            return False
+        found = self.under(strike)
         for word, places in found:
             word.struck |= sum([1 << at for at in places])
-        return True
+        return bool(found)
 
     def _under(self, word: Word, rect: Rect) -> Sequence[int]:
         (left, top, right, bottom), count, em = rect, len(word.text), word.style.size
         if left <= word.left + SLACK_EM * em and word.right - SLACK_EM * em <= right:
             return range(count)
-        near = self._letters.between(word.top - SLACK_EM * em, word.bottom + SLACK_EM * em)
+        reach = grown(word.rect, SLACK_EM * em)
+        a, b, c, d = transform(reach, invert(self._to_sheet))
+        near = [
+            Word(clean(text) or "-", *transform(box, self._to_sheet), word.style)
+            for text, box in self._inks
+            if b < box[3] and box[1] < d and a < box[2] and box[0] < c and not text.isspace()
+        ]
+        near = [one for one in near if reach[1] <= middle_of(one) <= reach[3]]
         letters = [one for one in near for _ in one.text if word.left <= _centre(one) <= word.right]
         letters.sort(key=_centre, reverse=RIGHT_TO_LEFT.search(word.text) is not None)
         are_struck = [left <= _centre(one) <= right for one in letters]
@@ -204,17 +222,10 @@ class _Letters:
         )
 
     @cached_property
-    def _letters(self) -> WordsByHeight:
-        """Return each of the page's letters as a word, with the box of its ink."""
-        text, style = self._page.text, Style(1.0)
-        pairs = zip(text, self._page.native.boxes(0, len(text), tight=True), strict=True)
-        return WordsByHeight(
-            [
-                Word(clean(one) or "-", *transform(box, self._to_sheet), style)
-                for one, box in pairs
-                if not one.isspace()
-            ]
-        )
+    def _inks(self) -> list[tuple[str, Rect]]:
+        """Return each of the page's characters, with the box of its ink in user coordinates."""
+        text = self._page.text
+        return list(zip(text, self._page.native.boxes(0, len(text), tight=True), strict=True))
 
 
 def _centre(word: Word) -> float:
