@@ -102,6 +102,11 @@ def test_bar_of_a_fraction_that_touches_its_factor_is_no_strike():
     assert "~" not in text_of(show("a") + parts + line(78.7, 97, 723))
 
 
+def test_signature_line_through_its_cross_strikes_no_small_print_above_it():
+    small = show("I have read all of the terms and agree to them", x=100, y=727, size=7)
+    assert "~" not in text_of(show("X", size=16) + small + line(71, 260, 723))
+
+
 def test_struck_row_stays_one_row_of_its_table():
     rows = [("Item", "Price"), ("Rolled oats", "12.00"), ("Winter rye", "4.00"), ("Wheat", "5.00")]
     grid = "".join(line(70, 230, 714 - 18 * n) for n in range(5))

@@ -121,7 +121,7 @@ def _crossed(line: Rect, words: WordsByHeight) -> list[Word]:
         word
         for word in near
         if word.style.size < first.style.size
-        and word.left > first.left
+        and any(abs(word.left - base.right) <= 2 * SLACK_EM * base.style.size for base in own)
         and word.right <= line[2] + MAX_BREAK_PT
         and first.top < middle_of(word) < first.bottom
     ]
