@@ -13,13 +13,14 @@ if TYPE_CHECKING:
     from oatmill.library.document import Document
     from oatmill.library.extraction import Failure, extract, extract_many
     from oatmill.library.result import Page, Result
-    from oatmill.model import Metadata
+    from oatmill.model import Field, Metadata
     from oatmill.model.chunk import Chunk
 else:
     _HOMES = {
         "Chunk": "model.chunk",
         "Document": "library.document",
         "Failure": "library.extraction",
+        "Field": "model",
         "Metadata": "model",
         "OatmillError": "errors",
         "Page": "library.result",
@@ -41,6 +42,7 @@ __all__ = [
     "Chunk",
     "Document",
     "Failure",
+    "Field",
     "Metadata",
     "OatmillError",
     "Page",

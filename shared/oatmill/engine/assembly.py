@@ -11,7 +11,7 @@ from oatmill.engine.summary import chosen_pages, summarize
 from oatmill.export import EXPORTS
 from oatmill.formats import FORMATS
 from oatmill.limits import MAX_PICTURED_PAGES
-from oatmill.model import DocumentInfo, Element, Metadata, PageSummary, Section
+from oatmill.model import DocumentInfo, Element, Field, Metadata, PageSummary, Section
 from oatmill.options import Options
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ File = tuple[str, Iterable[bytes]]
 MAX_PAGES_IN_MEMORY = 200
 
 _decode_elements = msgspec.msgpack.Decoder(list[Element]).decode
+_decode_fields = msgspec.msgpack.Decoder(list[Field]).decode
 
 
 class Assembly:
@@ -56,6 +57,10 @@ class Assembly:
             is_laid_out = FORMATS[self.info.kind].is_laid_out
             self._finisher = Finisher(first_pass, self.info.outline, self.options, is_laid_out)
         return self._finisher.finish(drafts)
+
+    def fields(self, page_number: int) -> list[Field]:
+        packed = self._store.get(page_number).fields if page_number in self._store.summaries else b""
+        return _decode_fields(packed) if packed else []
 
     def blocks(self, page_number: int) -> bytes:
         return self._store.get(page_number).record if page_number in self._store.summaries else b""

@@ -28,6 +28,7 @@ def settings_for(options: Options, needs: Need) -> ReadSettings:
         record=Need.BLOCKS in needs,
         elements=Need.ELEMENTS in needs,
         word_boxes=Need.WORD_BOXES in needs,
+        fields=Need.FIELDS in needs,
         columns=Need.COLUMNS in needs,
         count_words=options.max_words is not None or Need.PROPERTIES in needs,
         notes_pictures=Need.PROPERTIES in needs,

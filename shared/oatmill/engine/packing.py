@@ -9,7 +9,7 @@ from oatmill.model import PackedPage, PageContent, ReadSettings
 
 def pack(content: PageContent, settings: ReadSettings) -> PackedPage:
     blocks, elements, has_columns = content.blocks, content.elements, False
-    if content.sheet:
+    if content.sheet and (settings.elements or settings.layout_unit or settings.columns):
         from oatmill.layout.arrange import arrange
 
         arranged = arrange(content.sheet, settings.multicolumn, settings.layout_unit, settings.word_boxes)
@@ -22,4 +22,11 @@ def pack(content: PageContent, settings: ReadSettings) -> PackedPage:
         msgspec.msgpack.encode(elements) if elements and settings.elements else b"",
         content.image,
         settings.word_boxes,
+        _packed_fields(content) if settings.fields else b"",
     )
+
+
+def _packed_fields(content: PageContent) -> bytes:
+    from oatmill.layout.fields import find_fields
+
+    return msgspec.msgpack.encode(find_fields(content.sheet, content.elements))

@@ -24,6 +24,7 @@ EXPORTS = {
         Export("tagged", ".tagged.txt", _TEXT, Need.ELEMENTS, "oatmill.export.tagged"),
         Export("document", ".document.json", JSON, _CITABLE, "oatmill.export.document"),
         Export("chunks", ".chunks.jsonl", JSON_LINES, _CITABLE, "oatmill.export.chunks"),
+        Export("fields", ".fields.json", JSON, Need.FIELDS | Need.HASHES, "oatmill.export.fields"),
         Export("metadata", ".metadata.json", JSON, _FACTS | Need.COLUMNS, "oatmill.export.metadata"),
         Export("html", ".html", _HTML, _VIEWABLE, "oatmill.export.html.wireframe"),
         Export("thumbnail", ".jpg", "image/jpeg", Need.THUMBNAIL, "oatmill.export.thumbnail", ("jpg",)),

@@ -6,7 +6,7 @@ from enum import Flag, auto
 from importlib import import_module
 from typing import IO, Protocol
 
-from oatmill.model import DocumentInfo, Metadata, PageSummary, Section
+from oatmill.model import DocumentInfo, Field, Metadata, PageSummary, Section
 from oatmill.options import Options
 
 # The files of an export, each in pieces. One is consumed before the next is taken.
@@ -19,6 +19,7 @@ class Need(Flag):
     BLOCKS = auto()  # those of the record
     ELEMENTS = auto()
     WORD_BOXES = auto()  # within the elements: each line's words, and each cell's box
+    FIELDS = auto()
     HASHES = auto()
     PROPERTIES = auto()  # and the count of words
     COLUMNS = auto()  # whether the document is set in them
@@ -37,6 +38,7 @@ class Contents(Protocol):
     @property
     def metadata(self) -> Metadata: ...
     def sections(self, *, word_boxes: bool = False) -> Iterator[Section]: ...
+    def fields(self, page_number: int) -> list[Field]: ...
     def blocks(self, page_number: int) -> bytes: ...
     def image(self, page_number: int) -> bytes: ...
     def source(self) -> IO[bytes]: ...

@@ -17,6 +17,7 @@ class Language(NamedTuple):
     note: str = ""  # what begins a note under either
     division: str = ""  # what a numbered part of a document is called
     page: str = ""
+    number: str = ""  # what ends a label that asks for a number
     out_of: str = ""  # as in "page 2 of 9"
     conjunction: str = ""
     connective: str = ""  # prepositions and articles, with which no phrase ends
@@ -34,6 +35,7 @@ LANGUAGES = {
         note="source sources note notes",
         division="chapter part section unit appendix annex article",
         page="page pages p.",
+        number="no number id",
         out_of="of",
         conjunction="and or",
         connective="of the for in to",
@@ -48,6 +50,7 @@ LANGUAGES = {
         note="quelle quellen anmerkung anmerkungen",
         division="kapitel teil abschnitt anhang artikel",
         page="seite",
+        number="nr nummer",
         out_of="von",
         conjunction="und oder bzw",
         connective="der des die für von zur zum mit im",
@@ -57,6 +60,7 @@ LANGUAGES = {
         table="tableau",
         figure="graphique",
         division="chapitre partie annexe",
+        number="n° nº numéro",
         out_of="de sur",
         conjunction="et ou",
         connective="de des du la le les pour aux à en",
@@ -67,6 +71,7 @@ LANGUAGES = {
         note="fuente nota",
         division="capítulo parte sección anexo artículo",
         page="página",
+        number="núm número",
         connective="del los las para por",
     ),
     "Italian": Language(
@@ -138,6 +143,7 @@ PAGE_NUMBER = re.compile(
     r"(?:(?:[A-Z]{1,2}-)?\d{1,5}|(?=[ivxl])l?x{0,3}(?:i[xv]|v?i{0,3}))"
     rf"\s*[-–—\])]?(?:\s*(?:/|{_any_of(_ALL.out_of)})\s*\d{{1,4}})?"
 )
+NUMBER_WORD = re.compile(rf"(?:[#№]|\b{_any_of(_ALL.number)})\.?$")
 # An entry in a table of contents.
 LEADER = re.compile(r"(?:[.·…_] ?){4}\s*[\divxlc]{1,5}$")
 

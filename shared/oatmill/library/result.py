@@ -13,8 +13,9 @@ from oatmill.engine.assembly import Assembly
 from oatmill.errors import InvalidOption
 from oatmill.export import EXPORTS, needs_of
 from oatmill.export.document import without_blanks
+from oatmill.export.fields import all_fields
 from oatmill.library.document import Document
-from oatmill.model import Element, Metadata, Method, Reason
+from oatmill.model import Element, Field, Metadata, Method, Reason
 from oatmill.model.chunk import Chunk
 from oatmill.options import ChunkOptions, with_chunk_options
 
@@ -70,6 +71,12 @@ class Result:
             Page(s.page_number, s.width, s.height, r.method, r.reason, r.confidence, s.elements)
             for s, r in found
         ]
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        """Return the labels with their values and check boxes, if `exports` named `fields`."""
+        self._require("fields")
+        return list(all_fields(self._assembly))
 
     def records(self) -> list[dict[str, Any]]:
         """Return the OATS record; several if it has more than `max_blocks` blocks."""

@@ -5,6 +5,7 @@ the engine keeps of a page, and `metadata` is what it says of the whole document
 """
 
 from oatmill.model.elements import FURNITURE, Cell, Element, Kind, Line, Link, Section, WordBox
+from oatmill.model.field import Field
 from oatmill.model.metadata import DocumentInfo, EmbeddedFile, Metadata, OutlineEntry, Properties
 from oatmill.model.page import (
     Block,
@@ -28,6 +29,7 @@ __all__ = [
     "DocumentInfo",
     "Element",
     "EmbeddedFile",
+    "Field",
     "Kind",
     "Line",
     "Link",

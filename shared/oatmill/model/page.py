@@ -34,6 +34,7 @@ class ReadSettings(Struct, frozen=True):
     record: bool = True
     elements: bool = True
     word_boxes: bool = False  # keep the words of each line, and the box of each cell
+    fields: bool = False  # pair labels with their values
     columns: bool = True  # lay out enough pages to tell whether the document has columns
     count_words: bool = True  # if not, a page's count only tells whether it has any
     notes_pictures: bool = True  # tell whether a page has pictures that were not read
@@ -46,7 +47,7 @@ class ReadSettings(Struct, frozen=True):
 
     @property
     def keeps_words(self) -> bool:
-        return self.elements or self.layout_unit is not None
+        return self.elements or self.fields or self.layout_unit is not None
 
     def lays_out(self, page: "PageSummary") -> bool:
         """Tell whether a page's words must go through layout."""
@@ -105,6 +106,7 @@ class PackedPage(Struct, frozen=True, array_like=True):
     elements: bytes = b""  # list[Element], as MessagePack
     image: bytes = b""  # JPEG
     has_word_boxes: bool = False
+    fields: bytes = b""  # list[Field], as MessagePack
 
 
 class SourceFile(Struct):

@@ -1,0 +1,78 @@
+"""Take out of a page's words what is typed in place of lines: leaders, blanks to fill in, and bars."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from oatmill.geometry import Rect
+from oatmill.model import Word
+from oatmill.model.marks import TICKED, UNTICKED
+
+# Dots and the like are about half as wide as letters.
+NARROW_SHARE = 0.5
+
+_LEADER = re.compile(r"[.·]{3,}|…+|^\.\.$|^[▶►▸]$")
+_BLANK = re.compile(r"_{2,}|^_|_$|^[-=—]{4,}$")
+# A colon between digits is part of a time, and one before a slash part of an address.
+_CUT = re.compile(
+    rf"{_LEADER.pattern}|{_BLANK.pattern}|^\||\|$|(?<=[^\W\d]{{2}}:)(?=[^\W_]|[$€£])|(?<=[.#]:)(?=\w)|(?<=：)|[{TICKED}{UNTICKED}]"
+)
+
+
+class Print(Struct):
+    """What a page says, and the typed lines that it says it on."""
+
+    words: list[Word] = []
+    leaders: list[Rect] = []
+    rulings: list[Rect] = []
+
+
+def split_off_blanks(words: Sequence[Word]) -> Print:
+    """Also part a label from a value that touches its colon."""
+    found = Print()
+    parts = [part for word in words for part in _parts(word)]
+    is_leading = False
+    for at, word in enumerate(parts):
+        if word.text == ".":
+            is_leading = is_leading or _begins_leader(parts, at)
+        else:
+            is_leading = bool(_LEADER.fullmatch(word.text))
+        if is_leading:
+            found.leaders.append(word.rect)
+        elif _BLANK.fullmatch(word.text):
+            found.rulings.append((word.left, word.bottom, word.right, word.bottom))
+        elif word.text == "|":
+            x = (word.left + word.right) / 2
+            found.rulings.append((x, word.top, x, word.bottom))
+        else:
+            found.words.append(word)
+    return found
+
+
+def _parts(word: Word) -> Iterator[Word]:
+    text = word.text
+    if text.isalnum() or not (edges := {edge for cut in _CUT.finditer(text) for edge in cut.span()}):
+        yield word
+        return
+    step = (word.right - word.left) / _width(text)
+    left = word.left
+    for start, end in pairwise(sorted({0, len(text), *edges})):
+        right = left + step * _width(text[start:end])
+        yield replace(word, text=text[start:end], left=left, right=right)
+        left = right
+
+
+def _width(text: str) -> float:
+    return len(text) - (1 - NARROW_SHARE) * sum(map(text.count, ".·:|"))
+
+
+def _begins_leader(words: list[Word], at: int) -> bool:
+    """Tell a leader's first dot from a decimal point, and from the dots that mask an account's number."""
+    before = words[at - 1].text if at else ""
+    after = words[at + 1].text if at + 1 < len(words) else ""
+    if before == "." or before.endswith("("):
+        return False
+    return after == "." or (bool(before) and not before[-1].isdigit())

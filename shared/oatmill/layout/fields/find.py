@@ -1,0 +1,77 @@
+"""Find a page's fields: cut its lines into phrases, weigh each pair of neighbours, and choose among them."""
+
+import math
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from oatmill.geometry import to_box
+from oatmill.layout.document.normalize import normalized
+from oatmill.layout.fields.blanks import split_off_blanks
+from oatmill.layout.fields.check_boxes import label_boxes
+from oatmill.layout.fields.entries import mark_entries
+from oatmill.layout.fields.evidence import Pair, propose_pairs
+from oatmill.layout.fields.growing import grow_pairs
+from oatmill.layout.fields.joining import join_pieces, join_wrapped_lines, mark_leaders, without_item_numbers
+from oatmill.layout.fields.matching import choose_pairs
+from oatmill.layout.fields.neighbours import Neighbours
+from oatmill.layout.fields.phrases import Phrase, words_to_phrases
+from oatmill.layout.fields.typeset import elements_to_sheets
+from oatmill.layout.tables.rulings import sheet_to_rulings
+from oatmill.model import Element, Field, Sheet
+from oatmill.model.marks import TICKED
+
+
+def find_fields(sheet: Sheet | None, elements: Sequence[Element]) -> list[Field]:
+    """Return the fields of a page's sheet from the top, then those of the elements that its file states."""
+    fields = _fields_of(sheet) if sheet else []
+    for typeset in elements_to_sheets(elements):
+        fields += [replace(field, key_box=None, value_box=None) for field in _fields_of(typeset)]
+    return fields
+
+
+def _fields_of(sheet: Sheet) -> list[Field]:
+    page = _read_phrases(sheet)
+    if not page.phrases:
+        return []
+    taken: set[Phrase] = set()
+    ticks = label_boxes(page, taken)
+    pairs = choose_pairs([pair for pair in propose_pairs(page) if _is_free(pair, taken)])
+    grow_pairs(pairs, page, taken | {phrase for pair in pairs for phrase in pair.phrases})
+    ordered = sorted(ticks + pairs, key=lambda pair: (round(pair.value.top), pair.value.left))
+    return [_to_field(pair, sheet) for pair in ordered]
+
+
+def _is_free(pair: Pair, taken: set[Phrase]) -> bool:
+    """A check box's label may have a blank after it too, as "Other:" has."""
+    is_asking = pair.key.has_colon or pair.value.entered
+    return not any(phrase in taken and not (phrase is pair.key and is_asking) for phrase in pair.phrases)
+
+
+def _read_phrases(sheet: Sheet) -> Neighbours:
+    upright = [
+        w for w in sheet.words if not w.style.angle and w.style.size > 0 and math.isfinite(sum(w.rect))
+    ]
+    printed = split_off_blanks(upright)
+    rulings = sheet_to_rulings(replace(sheet, rulings=sheet.rulings + printed.rulings))
+    page = Neighbours(words_to_phrases(printed.words, rulings), rulings)
+    mark_entries(page)
+    phrases = join_pieces(page)
+    mark_leaders(phrases, printed.leaders)
+    phrases = without_item_numbers(Neighbours(phrases, rulings))
+    return Neighbours(join_wrapped_lines(Neighbours(phrases, rulings)), rulings)
+
+
+def _to_field(pair: Pair, sheet: Sheet) -> Field:
+    key, value = pair.key, pair.value
+    words = [word for line in key.lines + value.lines for word in line.words]
+    legibility = sum(1.0 if word.confidence is None else word.confidence for word in words) / len(words)
+    return Field(
+        normalized(key.text.replace("\n", " ")),
+        "" if value.is_box else normalized(value.text),
+        value.text == TICKED if value.is_box else None,
+        sheet.number,
+        to_box(key.rect, sheet.to_per_mille),
+        to_box(value.rect, sheet.to_per_mille),
+        round(legibility / (1 + math.exp(-pair.weight)), 3),
+    )

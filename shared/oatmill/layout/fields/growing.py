@@ -1,0 +1,132 @@
+"""Let each chosen label and value take in its further lines, out of the phrases that are left over."""
+
+from oatmill.layout.fields.evidence import Pair
+from oatmill.layout.fields.joining import is_next_line
+from oatmill.layout.fields.kinds import AMOUNT, COLONS, ITEM_NUMBER
+from oatmill.layout.fields.neighbours import Neighbours, are_aligned
+from oatmill.layout.fields.phrases import Phrase, phrase_of
+from oatmill.layout.text.fragments import joined
+
+# An address is often set with more space between its lines than a paragraph.
+MAX_VALUE_SPACE_EM = 0.9
+# A typist's two spaces part a value no more than one does.
+MAX_VALUE_GAP_EM = 1.6
+MAX_VALUE_LINES, MAX_KEY_LINES = 12, 3
+
+
+def grow_pairs(pairs: list[Pair], page: Neighbours, taken: set[Phrase]) -> None:
+    """`taken` holds the phrases that are spoken for, and gains those that are taken in."""
+    for pair in pairs:
+        if not pair.whole:
+            pair.value = _whole_value(pair, page, taken)
+    for pair in pairs:
+        if not pair.whole:
+            pair.key = _whole_key(pair, page, taken)
+
+
+def _whole_value(pair: Pair, page: Neighbours, taken: set[Phrase]) -> Phrase:
+    last = pair.value
+    lines = list(last.lines)
+    while True:
+        end = last
+        while (after := page.after(end)) and after not in taken and _goes_on_beside(end, after, page):
+            taken.add(after)
+            lines[-1], end = joined([lines[-1], after.lines[0]]), after
+        lower = page.below(last)
+        if not lower or lower in taken or len(lines) >= MAX_VALUE_LINES:
+            break
+        if pair.place == "above" or not _goes_on_below(pair, last, lower, page):
+            break
+        taken.add(lower)
+        lines += lower.lines
+        last = lower
+    return phrase_of(lines)
+
+
+def _goes_on_beside(last: Phrase, after: Phrase, page: Neighbours) -> bool:
+    gap = (after.left - last.right) / last.size
+    return (
+        len(after.lines) == len(last.lines) == 1
+        and gap <= MAX_VALUE_GAP_EM
+        and (
+            after.look == last.look
+            or (gap < 1 and after.words == 1 and after.text.islower() and not last.entered)
+        )
+        and not (after.has_colon or after.is_box or page.walls_between(last.right, after.left, last))
+    )
+
+
+def _goes_on_below(pair: Pair, last: Phrase, lower: Phrase, page: Neighbours) -> bool:
+    if lower.has_colon or lower.has_leader or lower.bold != last.bold:
+        return False
+    if AMOUNT.fullmatch(last.text) or not is_next_line(last, lower, page, MAX_VALUE_SPACE_EM):
+        return False
+    if not are_aligned(last.lines[-1].rect, lower.lines[0].rect, last.size) and (
+        pair.place == "beside" or last.is_figure
+    ):
+        return False
+    if pair.value.is_figure and not lower.is_figure and pair.value.margin < pair.value.left:
+        return False
+    if pair.value.is_figure and not lower.is_figure and pair.value.words == 0:
+        return False
+    # A line that has a label of its own is another field's, found or not.
+    before = page.before(lower)
+    return not (
+        pair.place == "beside"
+        and before
+        and before is not pair.key
+        and before.right > pair.key.left
+        and ((before in (page.below(pair.key),) and before.has_colon) or not before.text[0].islower())
+    )
+
+
+def _whole_key(pair: Pair, page: Neighbours, taken: set[Phrase]) -> Phrase:
+    first = last = pair.key
+    lines = list(first.lines)
+    while len(lines) < MAX_KEY_LINES and (upper := page.above(first)) and upper not in taken:
+        if pair.place == "above" or not _wraps(upper, first, page) or _has_answer(upper, pair, page):
+            break
+        if pair.place == "beside" and upper.right > pair.value.left:
+            break
+        taken.add(upper)
+        lines, first = upper.lines + lines, upper
+    lower = page.below(last)
+    if (
+        (
+            pair.place == "beside"
+            and lower
+            and lower not in taken
+            and not (last.text[-1] in COLONS or last.has_leader)
+        )
+        and _wraps(last, lower, page)
+        and not _has_answer(lower, pair, page)
+        and lower.words <= last.words
+    ):
+        taken.add(lower)
+        lines += lower.lines
+    return phrase_of(lines)
+
+
+def _wraps(upper: Phrase, lower: Phrase, page: Neighbours) -> bool:
+    """Tell whether the lower line's first word had no room in the upper."""
+    word = lower.lines[0].words[0]
+    return (
+        upper.look == lower.look
+        and not (
+            upper.text[-1] in COLONS
+            or upper.has_leader
+            or (lower.has_colon and upper.has_colon)
+            or upper.is_figure
+            or lower.is_figure
+        )
+        and not ITEM_NUMBER.fullmatch(word.text)
+        and upper.right + word.right - word.left >= lower.right
+        and is_next_line(upper, lower, page, space=0.35)
+    )
+
+
+def _has_answer(line: Phrase, pair: Pair, page: Neighbours) -> bool:
+    after = page.after(line)
+    return bool(
+        after and after.left < pair.value.right and not pair.value.top <= after.top < pair.value.bottom
+    )

@@ -1,0 +1,164 @@
+"""Join what belongs together before pairing: the pieces of a figure, and the lines of a sentence."""
+
+import re
+from bisect import bisect_left
+
+from oatmill.geometry import Rect
+from oatmill.layout.fields.kinds import COLONS, CURRENCY, ITEM_NUMBER, has_digit
+from oatmill.layout.fields.neighbours import Neighbours, are_aligned
+from oatmill.layout.fields.phrases import Phrase, merged
+from oatmill.layout.lexicon import OPEN_ENDS
+from oatmill.layout.text.fragments import fragment_of
+from oatmill.layout.text.scripts import ends_sentence
+
+# The boxes of a comb, and the blanks of a date, are no further apart.
+MAX_PIECE_GAP_EM = 2.2
+# A currency sign may be printed at one end of a box, and the amount at the other.
+MAX_SIGN_GAP_EM = 10.0
+MAX_LEADER_GAP_EM = 2.5
+# The lines of one paragraph have no more space between them, and no deeper indent.
+MAX_LINE_SPACE_EM, MAX_INDENT_EM = 0.65, 2.5
+# A line of so many words that ends no sentence runs on.
+MIN_PROSE_WORDS = 8
+# OCR gives the lines of one paragraph sizes that differ by this much.
+MAX_SIZE_RATIO = 1.2
+
+_JOINT = re.compile(r"[-–—/().,\s]+")
+_PIECE = re.compile(r"[-–—/().,\s\d]{1,9}|\w")
+
+
+def join_pieces(page: Neighbours) -> list[Phrase]:
+    """Join a label to a colon that stands apart, an amount to its sign, and a figure's boxes and blanks."""
+    phrases, taken = [], set()
+    for phrase in sorted(page.phrases, key=lambda phrase: phrase.left):
+        if phrase in taken:
+            continue
+        run = [phrase]
+        while (other := page.after(run[-1])) and other not in taken and _is_next_piece(run[-1], other, page):
+            run.append(other)
+            taken.add(other)
+        # A colon in a column of its own is no part of the label's text, which may go on in the next line.
+        is_apart = len(run) > 1 and run[-1].text in COLONS and run[-1].left - run[-2].right > run[-1].size
+        words = [word for piece in run[: len(run) - is_apart] for word in piece.lines[0].words]
+        phrases.append(merged(run, [fragment_of(words)]))
+    return sorted(phrases, key=lambda phrase: phrase.top)
+
+
+def _is_next_piece(last: Phrase, other: Phrase, page: Neighbours) -> bool:
+    gap = (other.left - last.right) / max(last.size, other.size)
+    if other.text in COLONS:
+        return not (last.has_colon or last.is_box)
+    if last.text in CURRENCY or last.text in "+=":
+        return (
+            other.is_figure
+            and gap <= MAX_SIGN_GAP_EM
+            and not page.walls_between(last.right, other.left, last)
+        )
+    if gap > MAX_PIECE_GAP_EM or last.is_box or other.is_box:
+        return False
+    if other.text[0] == "(" and last.text[-1].isdigit():
+        return False
+    if other.text in CURRENCY + "%":
+        return last.is_figure and not ((amount := page.after(other)) and amount.is_figure)
+    if not (_PIECE.fullmatch(last.text) and _PIECE.fullmatch(other.text)):
+        return False
+    if _JOINT.fullmatch(last.text[-1]) or _JOINT.fullmatch(other.text[0]):
+        return (
+            last.entered or other.entered or bool(_JOINT.fullmatch(last.text) or _JOINT.fullmatch(other.text))
+        )
+    return last.look == other.look and (len(last.text) == len(other.text) == 1 or (last.entered and gap < 1))
+
+
+def mark_leaders(phrases: list[Phrase], leaders: list[Rect]) -> None:
+    starts = sorted(((top + bottom) / 2, left) for left, top, _, bottom in leaders)
+    for phrase in phrases if starts else ():
+        level = starts[bisect_left(starts, (phrase.top,)) : bisect_left(starts, (phrase.bottom,))]
+        phrase.has_leader = any(-1 <= (x - phrase.right) / phrase.size <= MAX_LEADER_GAP_EM for _, x in level)
+
+
+def without_item_numbers(page: Neighbours) -> list[Phrase]:
+    """Leave out the numbers of a form's lines, and signs that stand alone: neither is a label or a value."""
+    return [
+        phrase
+        for phrase in page.phrases
+        if phrase.is_box or (any(map(str.isalnum, phrase.text)) and not _is_item_number(phrase, page))
+    ]
+
+
+def _is_item_number(phrase: Phrase, page: Neighbours) -> bool:
+    if phrase.entered or not ITEM_NUMBER.fullmatch(phrase.text):
+        return False
+    before, after, em = page.before(phrase), page.after(phrase), phrase.size
+    if before and (before.has_colon or before.is_box) and not before.has_leader:
+        return False
+    if after and after.words > 1 and after.left - phrase.right < MAX_INDENT_EM * em:
+        return not before or phrase.left - before.right > after.left - phrase.right
+    if not before or not has_digit(phrase.text):
+        return False
+    first = page.before(before)
+    is_repeated = phrase.text in (before.text.split()[0], first and first.text)
+    has_box = page.walls_between(phrase.right, phrase.right + 1.5 * em, phrase) > 0
+    return is_repeated or (has_box and (before.has_leader or phrase.bold or phrase.text[-1].isalpha()))
+
+
+def join_wrapped_lines(page: Neighbours) -> list[Phrase]:
+    """Join lines whose wording shows that they are one sentence or label. They come from the top."""
+    phrases, taken = [], set()
+    for phrase in page.phrases:
+        if phrase in taken:
+            continue
+        run = [phrase]
+        while (lower := page.below(run[-1])) and lower not in taken and _runs_on(run[-1], lower, page):
+            run.append(lower)
+            taken.add(lower)
+        phrases.append(merged(run, [piece.lines[0] for piece in run]))
+    return phrases
+
+
+def is_next_line(upper: Phrase, lower: Phrase, page: Neighbours, space: float = MAX_LINE_SPACE_EM) -> bool:
+    """Tell whether `lower` is set as the next line of `upper` would be."""
+    em, last, first = upper.size, upper.lines[-1], lower.lines[0]
+    return (
+        lower.top - upper.bottom <= space * em
+        and max(em, lower.size) <= MAX_SIZE_RATIO * min(em, lower.size)
+        and (upper.entered, upper.family) == (lower.entered, lower.family)
+        and not (upper.is_box or lower.is_box)
+        and (
+            are_aligned(last.rect, first.rect, em)
+            or min(abs(first.left - last.left), abs(first.left - upper.margin)) <= MAX_INDENT_EM * em
+        )
+        and (upper.entered or not page.ruling_between(upper, lower))
+    )
+
+
+def _runs_on(upper: Phrase, lower: Phrase, page: Neighbours) -> bool:
+    if (
+        upper.text[-1] in COLONS
+        or upper.has_leader
+        or upper.is_figure
+        or not is_next_line(upper, lower, page)
+    ):
+        return False
+    if upper.has_colon and lower.has_colon:
+        return False
+    box, own, other = page.before(lower), page.after(upper), page.after(lower)
+    if box and (box.is_box or box.has_colon) and lower.left - box.right < MAX_INDENT_EM * lower.size:
+        return False
+    if own and other and own is not other and own.is_figure and (other.is_figure or lower.has_colon):
+        return False
+    if upper.text[-1] in ",-/&" or upper.text.rsplit(maxsplit=1)[-1].lower() in OPEN_ENDS:
+        return upper.lines[0].words[-1].style.bold == lower.bold and not (
+            lower.has_colon and upper.left > upper.margin
+        )
+    if lower.is_figure or (lower.has_colon and upper.left > upper.margin and upper.words < MIN_PROSE_WORDS):
+        return False
+    if lower.text[0] == "(":
+        return lower.words > 0 and upper.size >= lower.size
+    if upper.lines[0].words[-1].style.bold != lower.bold:
+        return False
+    if lower.text[0].islower():
+        return not upper.text[0].islower() or upper.words > 2
+    is_full = upper.right >= lower.right - 3 * upper.size
+    return (
+        upper.words >= MIN_PROSE_WORDS and is_full and not ends_sentence(upper.text) and not lower.has_colon
+    )

@@ -1,0 +1,63 @@
+"""Choose among proposed pairs, so that each phrase is in at most one."""
+
+from collections import Counter, defaultdict
+
+from oatmill.layout.fields.evidence import FAIR, STRONG, Pair
+from oatmill.layout.fields.phrases import Look, Phrase
+
+# A pair of this weight is right nine times in ten, and may teach how the page sets its labels.
+SURE_WEIGHT = STRONG
+# Fewer pairs than this show no habit.
+MIN_HABIT_PAIRS = 2
+# Tab stops are compared in steps of about a letter's width.
+TAB_STEP_PT = 5.0
+
+
+def choose_pairs(proposed: list[Pair]) -> list[Pair]:
+    """Match once to learn how the page sets its labels and values, and again with that knowledge."""
+    sure = [pair for pair in _match(proposed) if pair.weight >= SURE_WEIGHT]
+    keys, values = Counter(pair.key.look for pair in sure), Counter(pair.value.look for pair in sure)
+
+    def leaning(look: Look) -> float:
+        """Return up to 1 for the look of labels, and down to -1 for that of values."""
+        return (keys[look] - values[look]) / (keys[look] + values[look] + MIN_HABIT_PAIRS)
+
+    stops = Counter(_tab_stops(pair) for pair in sure if pair.place == "beside")
+    known = set(sure)
+    for pair in proposed:
+        if pair.place == "beside" and stops[_tab_stops(pair)] - (pair in known) >= MIN_HABIT_PAIRS:
+            pair.weight += FAIR
+        if not pair.whole:
+            pair.weight += FAIR / 2 * (leaning(pair.key.look) - leaning(pair.value.look))
+    return _match(proposed)
+
+
+def _tab_stops(pair: Pair) -> tuple[int, int]:
+    return (round(pair.key.left / TAB_STEP_PT), round(pair.value.left / TAB_STEP_PT))
+
+
+def _match(proposed: list[Pair]) -> list[Pair]:
+    """Take the weightiest pairs first.
+
+    Then give up any that keeps apart two pairs that together weigh more.
+    """
+    ranked = sorted((pair for pair in proposed if pair.weight > 0), key=lambda pair: -pair.weight)
+    offers: dict[Phrase, list[Pair]] = defaultdict(list)
+    chosen: dict[Phrase, Pair] = {}
+    for pair in ranked:
+        for phrase in pair.phrases:
+            offers[phrase].append(pair)
+        if not any(phrase in chosen for phrase in pair.phrases):
+            chosen |= dict.fromkeys(pair.phrases, pair)
+    for pair in list(dict.fromkeys(chosen.values())):
+        others: list[Pair] = []
+        for phrase in pair.phrases:
+            busy = {one for other in others for one in other.phrases}
+            others += [
+                other
+                for other in offers[phrase]
+                if all(one is phrase or not (one in chosen or one in busy) for one in other.phrases)
+            ][:1]
+        if len(others) == 2 and sum(other.weight for other in others) > pair.weight:
+            chosen |= {phrase: other for other in others for phrase in other.phrases}
+    return list(dict.fromkeys(chosen.values()))
