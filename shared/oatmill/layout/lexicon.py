@@ -154,6 +154,9 @@ _NO_SENTENCE = r"(?:\s*[.:|–—-](?!\d)|$|\s+[^a-z(\s])"
 CAPTION_LABEL = re.compile(_any_of(f"{_ALL.table} {_ALL.figure}") + _LABEL)
 CAPTION = re.compile(f"{CAPTION_LABEL.pattern}{_NO_SENTENCE}|(?:TABLE|FIGURE)[.:] ")
 TABLE_CAPTION = re.compile(_any_of(_ALL.table) + _LABEL + r"(?![\d.]*,? [a-z])")
+CURRENCY_CODE = re.compile(
+    r"USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|(?:US|[ACR])\$|Rs\.?|kr\.?|zł"
+)
 SOURCE = re.compile(rf"{_any_of(_ALL.note)}\s?:")
 TABLE_NOTE = re.compile(rf"{_any_of(_ALL.note)}\s?[:.]|[*†‡]+ ?[A-Za-z]")
 

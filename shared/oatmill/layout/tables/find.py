@@ -3,8 +3,11 @@
 from itertools import chain, islice
 
 from oatmill.layout.tables.detect.borderless import borderless_regions
+from oatmill.layout.tables.detect.figure_rows import with_figure_rows
+from oatmill.layout.tables.detect.header_above import with_header_above
 from oatmill.layout.tables.detect.part_ruled import part_ruled_regions
 from oatmill.layout.tables.detect.ruled import MAX_MISS_PT, MIN_LADDER_RULINGS, ruled_regions
+from oatmill.layout.tables.detect.stripes import is_striped
 from oatmill.layout.tables.region import FreeText, Region
 from oatmill.layout.tables.rulings import Rulings, sheet_to_rulings
 from oatmill.layout.tables.structure.bands import region_to_bands
@@ -19,12 +22,15 @@ from oatmill.model import Sheet
 
 # Each region is compared with all that is drawn, so a limit keeps the work linear.
 MAX_REGIONS = 100
+# Smaller text is not meant to be read: statements fill their empty cells with it.
+MIN_LEGIBLE_PT = 1.5
 
 
 def split_off_tables(fragments: list[Fragment], sheet: Sheet) -> tuple[list[Table], list[Fragment]]:
     """Return the tables among a sheet's upright fragments, and the fragments that are in none."""
-    lines = rows_of(fragments)
-    if len(lines) == len(fragments) and len(sheet.rulings) + len(sheet.shades) < MIN_LADDER_RULINGS:
+    legible = [fragment for fragment in fragments if fragment.size >= MIN_LEGIBLE_PT]
+    lines = rows_of(legible)
+    if len(lines) == len(legible) and len(sheet.rulings) + len(sheet.shades) < MIN_LADDER_RULINGS:
         return [], fragments
     free, rulings = FreeText(lines), sheet_to_rulings(sheet)
     # The firmest evidence first. Each search is lazy, and sees only what the tables before it left.
@@ -35,11 +41,24 @@ def split_off_tables(fragments: list[Fragment], sheet: Sheet) -> tuple[list[Tabl
     )
     tables = []
     for region in islice(chain(*searches), MAX_REGIONS):
-        drawn = rulings.within(region.rect, MAX_MISS_PT)
+        region, drawn = _completed(region, free, rulings, sheet)
         if not is_chart(region, drawn, sheet) and (table := _region_to_table(region, drawn, free)):
             free.take(region, drawn.horizontal)
             tables.append(table)
     return tables, [f for f in fragments if f not in free.taken] if tables else fragments
+
+
+def _completed(region: Region, free: FreeText, rulings: Rulings, sheet: Sheet) -> tuple[Region, Rulings]:
+    """Return a region with all of its rows and its header, and the rulings that divide it."""
+    has_stripes = region.evidence != "text" and is_striped(region, rulings, sheet)
+    if has_stripes:
+        region.evidence = "rulings"
+    whole = with_header_above(with_figure_rows(region, free, rulings), free, rulings)
+    drawn = rulings.within(whole.rect, MAX_MISS_PT)
+    if has_stripes or (drawn.vertical and is_striped(whole, drawn, sheet)):
+        drawn.vertical = []
+        whole.evidence = "text" if whole.evidence == "text" else "rulings"
+    return whole, drawn
 
 
 def _region_to_table(region: Region, rulings: Rulings, free: FreeText) -> Table | None:

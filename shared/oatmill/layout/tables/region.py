@@ -7,9 +7,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from oatmill.geometry import Rect
+from oatmill.geometry import Rect, union
 from oatmill.layout.tables.shading import Ruling
-from oatmill.layout.text.fragments import Fragment
+from oatmill.layout.text.fragments import Fragment, rows_of
 
 # Fragments that stand level with each other, from left to right.
 TextLine = list[Fragment]
@@ -24,6 +24,13 @@ class Region(Struct):
     rect: Rect
     evidence: Literal["grid", "rulings", "text"]
     lines: list[TextLine]
+
+    def with_lines(self, lines: list[TextLine], step: int) -> "Region":
+        """Return it with more lines below (1) or above (-1), which are given from the nearest."""
+        if not lines:
+            return self
+        lines = self.lines + lines if step > 0 else lines[::-1] + self.lines
+        return Region(union((self.rect, bounds_of(lines))), self.evidence, lines)
 
 
 class FreeText:
@@ -43,6 +50,12 @@ class FreeText:
         self._looks -= sum(map(len, lines))
         low, high, taken = 2 * left, 2 * right, self.taken
         parts = [[f for f in line if low <= f.left + f.right <= high and f not in taken] for line in lines]
+        if any(
+            part and len(part) < len(line) and part[0].top != line[0].top
+            for part, line in zip(parts, lines, strict=True)
+        ):
+            # The page's lines were gathered around text that stands beside these, on other baselines.
+            return rows_of([fragment for part in parts for fragment in part])
         return list(filter(None, parts))
 
     def beyond(self, region: Region, step: int, reach: float = 0.0) -> Iterator[TextLine]:

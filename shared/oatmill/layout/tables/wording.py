@@ -5,6 +5,7 @@ import re
 from oatmill.layout.lexicon import (
     CAPTION_LABEL,
     CELL_MARKER,
+    CURRENCY_CODE,
     LONE_BULLET,
     MIN_PROSE_LINE_LETTERS,
     OPEN_ENDS,
@@ -14,9 +15,21 @@ from oatmill.layout.lexicon import (
 from oatmill.layout.text.fragments import Fragment
 from oatmill.model.marks import SCRIPT
 
-_FIGURE = rf"[-–−+±<>≤≥~*$€£¥(\[ ]*[.,]?\d[\d.,  ]*(?:[eE][-+]?\d+)?[%‰KMBkmx×)\]*†‡ ]*{SCRIPT}*(?:\.[. ]+)?"
+CURRENCY_SIGNS = "$€£¥₹₩"
+_CURRENCY = f"[{CURRENCY_SIGNS}]|{CURRENCY_CODE.pattern}"
+_FIGURE = (
+    rf"[-–−+±<>≤≥~*{CURRENCY_SIGNS}(\[ ]*[.,]?\d[\d.,'’  ]*(?:[eE][-+]?\d+|× ?10{SCRIPT}+)?"
+    rf"[%‰KMBkmx×)\]*∗†‡ ]*{SCRIPT}*(?:\.[. ]+)?"
+)
+_NOTHING = rf"(?:[{CURRENCY_SIGNS}] ?)?[-–—−†‡#…]{{1,3}}(?: ?%)?|\.\.\.?|[nN][./]?[aA]\.?"
 # A figure with its sign and marks, or what stands in for one.
-is_number = re.compile(rf"{_FIGURE}(?:[-–−±(/]{_FIGURE})?|[-–—−†‡#…]{{1,3}}|[nN][./]?[aA]\.?").fullmatch
+is_number = re.compile(
+    rf"(?:(?:{CURRENCY_CODE.pattern}) ?)?{_FIGURE}"
+    rf"(?:[-–−±(/]{_FIGURE}|(?:{_CURRENCY})\)?|-|CR|DR)?|{_NOTHING}"
+).fullmatch
+_has_amount_form = re.compile(rf"\d[.,]\d\d(?![\d.])|\d[,.'’ ]\d{{3}}(?!\d)|{_CURRENCY}").search
+has_currency = re.compile(_CURRENCY).search
+is_currency = re.compile(_CURRENCY).fullmatch
 is_year = re.compile(r"(?:19|20)\d\d(?:[-–/]\d{2,4})?\W?").fullmatch
 has_maths = re.compile(r"[=∈∉⊂⊆⊃⊇∪∩∀∃∑∏∫√∂→↦⇒⇔≡≈∘◦⊕⊗{}]").search
 is_bullet, is_marker = LONE_BULLET.fullmatch, CELL_MARKER.fullmatch
@@ -24,6 +37,24 @@ is_caption, names_table, is_note = CAPTION_LABEL.match, TABLE_CAPTION.match, TAB
 
 # A line of running text seldom has fewer.
 MIN_PROSE_WORDS = 4
+
+
+def is_amount(text: str) -> bool:
+    """Tell whether it is a figure that seldom heads a column: it has a currency, cents or thousands."""
+    return bool(_has_amount_form(text) and is_number(text))
+
+
+def ends_in_amount(line: list[Fragment]) -> bool:
+    """Tell whether a label is followed by an amount, whose currency sign may stand apart."""
+    return len(line) > 1 and (
+        is_amount(line[-1].text)
+        or bool(len(line) > 2 and is_currency(line[-2].text) and is_number(line[-1].text))
+    )
+
+
+def is_figure(text: str) -> bool:
+    """Tell whether it is a number and no year. Years head columns more often than they fill them."""
+    return bool(is_number(text) and not is_year(text))
 
 
 def is_long(fragment: Fragment) -> bool:

@@ -1,6 +1,7 @@
 """Widen a table to take in the cells beside its rows."""
 
 from math import inf
+from statistics import median
 
 from oatmill.layout.tables.region import FreeText, Region, TextLine, bounds_of
 from oatmill.layout.tables.wording import is_long, is_number
@@ -13,6 +14,8 @@ MIN_LEVEL_SHARE = 0.6
 MIN_LEVEL_SHARE_PAST_RULINGS = 0.85
 # In running text, this share of the lines starts in the middle of a sentence.
 MIN_RUN_ON_SHARE = 0.5
+# Text that is smaller than this share of the cells beside it is a sidebar's.
+MIN_SIZE_RATIO = 0.85
 
 
 def with_more_columns(region: Region, free: FreeText) -> Region:
@@ -20,7 +23,7 @@ def with_more_columns(region: Region, free: FreeText) -> Region:
     left, top, right, bottom = region.rect
     for start, end in ((-inf, left), (right, inf)):
         side = free.within((start, top, end, bottom))
-        if side and _level_share(side, region) >= MIN_LEVEL_SHARE and not runs_on(side):
+        if side and _level_share(side, region) >= MIN_LEVEL_SHARE and not _is_sidebar(side, region):
             bounds = bounds_of(side)
             left, right = min(left, bounds[0]), max(right, bounds[2])
     if (left, top, right, bottom) == region.rect:
@@ -48,6 +51,11 @@ def runs_on(lines: list[TextLine]) -> bool:
     long = [fragment for line in lines for fragment in line if is_long(fragment)]
     run_on = sum(not fragment.text[0].isupper() for fragment in long)
     return 2 * len(long) > len(lines) and run_on >= MIN_RUN_ON_SHARE * len(long)
+
+
+def _is_sidebar(side: list[TextLine], region: Region) -> bool:
+    size = median([line[0].size for line in side])
+    return runs_on(side) or size < MIN_SIZE_RATIO * median([line[-1].size for line in region.lines])
 
 
 def _level_share(side: list[TextLine], region: Region) -> float:

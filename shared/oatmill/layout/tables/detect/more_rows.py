@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from oatmill.geometry import union
-from oatmill.layout.tables.region import FreeText, Region, TextLine, bounds_of
+from oatmill.layout.tables.region import FreeText, Region, TextLine
 from oatmill.layout.tables.rulings import Rulings, between
 from oatmill.layout.tables.structure.header import MAX_HEADER_LINES
-from oatmill.layout.tables.wording import is_caption, is_long, is_note, is_number
+from oatmill.layout.tables.wording import ends_in_amount, is_caption, is_figure, is_long, is_note, is_number
 from oatmill.layout.text.fragments import Fragment
 
 # The white between two rows of a table, and between a closing ruling and a row that still belongs.
 MAX_ROW_GAP_EM, MAX_GAP_PAST_RULING_EM = 2.2, 1.0
+# A line with a cell in each of three or more columns is a row even after this much.
+MAX_FULL_ROW_GAP_EM = 4.0
 # Lines of one cell are no further apart than this.
 MAX_LINE_GAP_EM = 0.45
 # Lines with a single cell, such as a wrapped label or a subheading, that may come between two rows.
@@ -37,9 +38,7 @@ class Gaps(Struct):
 
 def with_more_rows(region: Region, free: FreeText, rulings: Rulings) -> Region:
     for step in (1, -1):
-        if lines := _further_lines(region, free, rulings, step):
-            lines = region.lines + lines if step > 0 else lines[::-1] + region.lines
-            region = Region(union((region.rect, bounds_of(lines))), region.evidence, lines)
+        region = region.with_lines(_further_lines(region, free, rulings, step), step)
     return region
 
 
@@ -63,12 +62,14 @@ def _further_lines(region: Region, free: FreeText, rulings: Rulings, step: int) 
         if columns > 1 and (not is_ruled or 2 * columns >= len(model)):
             kept = len(found)
         elif follows_row:
-            is_wrapped = (kept or not is_ruled) and _is_wrapped(line[0], gap, model[0].right, step)
-            kept += bool(is_wrapped or (step < 0 and _is_group_header(line[0], gap, model[0].right, rulings)))
+            is_rest = (kept or not is_ruled) and is_wrapped(line[0], gap, model[0].right, step)
+            kept += bool(is_rest or (step < 0 and _is_group_header(line[0], gap, model[0].right, rulings)))
         elif len(found) - kept > (MAX_WRAPPED_LINES if line[0].left > model[0].right else MAX_LONE_LINES):
             break
     if is_ruled and kept and not may_be_header(region.lines) and not _is_open(region, found[:kept], step):
         return []
+    if step > 0 and kept and any(map(ends_in_amount, region.lines[-2:])):
+        return [] if is_boxed_apart(region, region.lines[-1][0], found[0][0], rulings) else found[:kept]
     return found[:kept]
 
 
@@ -80,7 +81,7 @@ def _candidates(
     is_ruled, em = region.evidence != "text", model[-1].size
     gaps = Gaps([f.right for f in model[:-1]], [f.left for f in model[1:]])
     edge = bottom if step > 0 else top
-    limit = MAX_ROW_GAP_EM * em
+    limit, last = MAX_ROW_GAP_EM * em, region.lines[-1 if step > 0 else 0]
     if is_ruled:
         # A row past the last ruling has about the padding of the row before it.
         padding = bottom - region.lines[-1][0].bottom if step > 0 else region.lines[0][0].top - top
@@ -90,7 +91,10 @@ def _candidates(
             continue
         first = line[0]
         gap = first.top - edge if step > 0 else edge - first.bottom
-        if gap > limit or first.size > MAX_SIZE_RATIO * em or is_note(first.text):
+        is_full = not is_ruled and len(line) == len(model) > 2
+        if gap > (MAX_FULL_ROW_GAP_EM * em if is_full and not _is_new_header(line, last, step) else limit):
+            return
+        if first.size > MAX_SIZE_RATIO * em or is_note(first.text):
             return
         # A row of several cells may well be labelled "Plate 3".
         if len(line) < 3 and is_caption(first.text):
@@ -102,8 +106,24 @@ def _candidates(
         columns, crossed = _fit(line, gaps)
         if crossed and not _may_span(line, crossed, model, step):
             return
+        if gap > em and _is_new_header(line, last, step):
+            return
         yield line, columns, gap
+        last = line if len(line) > 1 else last
         edge, limit = first.bottom if step > 0 else first.top, MAX_ROW_GAP_EM * em
+
+
+def _is_new_header(line: TextLine, last: TextLine, step: int) -> bool:
+    """Tell whether the upper of two lines ends in a figure, and the lower has none and is as full."""
+    upper, lower = (last, line) if step > 0 else (line, last)
+    return (
+        len(upper) > 1
+        and len(lower) > 1
+        and is_figure(upper[-1].text)
+        and (2 * len(lower) > len(upper) or lower[-1].bold)
+        and lower[-1].right > upper[-1].left
+        and not any(is_figure(fragment.text) for fragment in lower[1:])
+    )
 
 
 def _may_span(line: TextLine, crossed: int, model: TextLine, step: int) -> bool:
@@ -145,7 +165,7 @@ def _is_group_header(header: Fragment, gap: float, stub_right: float, rulings: R
     )
 
 
-def _is_wrapped(lone: Fragment, gap: float, stub_right: float, step: int) -> bool:
+def is_wrapped(lone: Fragment, gap: float, stub_right: float, step: int) -> bool:
     """Tell whether a lone line at the table's end is the rest of a cell in the row beside it."""
     is_inside, is_lower = lone.left > stub_right, lone.text[0].islower()
     return gap < MAX_LINE_GAP_EM * lone.size and (
@@ -158,3 +178,12 @@ def _is_open(region: Region, lines: list[TextLine], step: int) -> bool:
     if step < 0:
         return may_be_header(lines) and not all(f.bold for f in region.lines[0])
     return region.evidence == "rulings" or all(any(is_number(f.text) for f in line[1:]) for line in lines)
+
+
+def is_boxed_apart(region: Region, one: Fragment, other: Fragment, rulings: Rulings) -> bool:
+    """Tell whether a grid ends between two lines, and the other is in a box of its own."""
+    y, end = (other.top + other.bottom) / 2, (one.top + one.bottom) / 2
+    return region.evidence == "grid" and any(
+        top < y < bottom and not top < end < bottom
+        for _, top, bottom in between(rulings.vertical, region.rect[0] - one.size, region.rect[2] + one.size)
+    )

@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from oatmill.layout.tables.detect.more_columns import with_labels
 from oatmill.layout.tables.detect.more_rows import may_be_header, with_more_rows
@@ -20,6 +20,8 @@ MAX_RAGGED_PT = 5.0
 MAX_GAP_EM = 3.0
 # The two strokes of a double ruling are closer than this.
 MAX_EMPTY_BAND_EM = 1.0
+# Rulings of different lengths with this much white between them belong to two tables.
+MIN_WHITE_BETWEEN_EM = 1.5
 # A subheading in a band of its own has no more white around it than this, beside the usual leading.
 MAX_SUBHEADING_WHITE_EM, LEADING_EM = 1.3, 1.2
 # A ruling further than this from the text is not the table's.
@@ -36,7 +38,8 @@ def part_ruled_regions(rulings: Rulings, free: FreeText) -> Iterator[Region]:
     for stack in _stacks([ruling for ruling in rulings.horizontal if ruling not in free.taken_rulings]):
         ys = [ruling[0] for ruling in stack]
         _, left, right = stack[0]
-        for run in _runs(free.within((left, ys[0], right, ys[-1])), ys, left, right):
+        runs = _runs(free.within((left, ys[0], right, ys[-1])), ys, left, right)
+        for run in (part for whole in runs for part in _parted(whole, rulings, left, right)):
             region = _between_rulings([line for line in run if free.taken.isdisjoint(line)], ys, left, right)
             if region and (may_be_header(region.lines) or _has_inner_ruling(region, rulings)):
                 region = with_labels(with_more_rows(region, free, rulings), free)
@@ -89,6 +92,22 @@ def _runs(lines: list[TextLine], ys: list[float], left: float, right: float) -> 
                 run.append(band[at])
     if run:
         yield run
+
+
+def _parted(run: list[TextLine], rulings: Rulings, left: float, right: float) -> Iterator[list[TextLine]]:
+    """Cut where white follows one table's last ruling, up to the next one's first ruling or far down."""
+    start = 0
+    for at, (upper, lower) in enumerate(pairwise(run), 1):
+        em = lower[0].size
+        white = MIN_WHITE_BETWEEN_EM * em
+        if lower[0].top - upper[0].bottom > white:
+            drawn = between(rulings.horizontal, upper[0].bottom, lower[0].top)
+            ys = [y for y, low, high in drawn if low < (left + right) / 2 < high]
+            is_closed = ys and lower[0].top - ys[0] > MAX_GAP_EM * em and ys[0] - upper[0].bottom < em
+            if is_closed or (ys and ys[-1] - ys[0] > white):
+                yield run[start:at]
+                start = at
+    yield run[start:]
 
 
 def _asides(

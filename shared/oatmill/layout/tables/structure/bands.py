@@ -9,7 +9,7 @@ from msgspec import Struct
 from oatmill.layout.tables.region import Region, TextLine
 from oatmill.layout.tables.rulings import Rulings
 from oatmill.layout.tables.shading import Ruling
-from oatmill.layout.tables.wording import is_bullet, is_number
+from oatmill.layout.tables.wording import CURRENCY_SIGNS, is_bullet, is_currency, is_number
 from oatmill.layout.text.fragments import Fragment, fragment_of
 from oatmill.model import Word
 
@@ -21,11 +21,13 @@ MAX_UNDERLINE_SHARE = 0.9
 MAX_HANG_EM = 2.5
 # Wider than the space inside a figure such as 10 000.
 MIN_FIGURE_GAP_EM = 0.4
+# A figure this many spaces from its label is in the next column.
+MIN_LABEL_GAP_RATIO = 1.8
 # Rulings that are closer than this have no room for a row between them.
 MIN_ROW_EM = 0.7
 
-_CURRENCIES = frozenset("$€£¥")
 _is_trailer = re.compile(r"[%)*]+|\.[. ]{3,}|…+").fullmatch
+_has_stray_sign = re.compile(rf" [{CURRENCY_SIGNS}](?![\d.])").search
 _has_two_figures = re.compile(r"[\d%)] [-–−+$(]?\.?\d|\.\. \S|\. \. [^.]").search
 
 
@@ -49,8 +51,9 @@ def region_to_bands(region: Region, rulings: Rulings) -> list[Band]:
             bands.append(Band(ruling[0], bottom, [ruling], []))
     doubled_tops = [2 * band.top for band in bands[1:]]
     xs = [ruling[0] for ruling in rulings.vertical]
+    has_signs = _has_stray_sign("\n".join([f.text for line in region.lines for f in line]))
     for line in region.lines:
-        line = _as_cells(line, rulings.vertical, xs)
+        line = _as_cells(_with_signs_parted(line) if has_signs else line, rulings.vertical, xs)
         places = [bisect(doubled_tops, fragment.top + fragment.bottom) for fragment in line]
         if places.count(places[0]) == len(places):
             bands[places[0]].lines.append(line)
@@ -78,6 +81,23 @@ def _without_underlines(horizontal: list[Ruling], region: Region) -> list[Ruling
     ]
 
 
+def _with_signs_parted(line: TextLine) -> TextLine:
+    """A sign at the left of its column may be nearer to the figure before it than to its own."""
+    if is_currency(line[-1].words[-1].text):
+        return line
+    parts = []
+    for fragment in line:
+        words = fragment.words
+        cuts = [
+            at for at in range(1, len(words)) if is_currency(words[at].text) and is_number(words[at - 1].text)
+        ]
+        if cuts and any(is_currency(f.words[0].text) for f in line):
+            parts += [fragment_of(words[start:stop]) for start, stop in pairwise([0, *cuts, len(words)])]
+        else:
+            parts.append(fragment)
+    return parts
+
+
 def _as_cells(line: TextLine, vertical: list[Ruling], xs: list[float]) -> TextLine:
     """Cuts fragments where two cells touch, and joins a sign or a bullet to the text that it goes with."""
     cells: TextLine = []
@@ -93,7 +113,7 @@ def _as_cells(line: TextLine, vertical: list[Ruling], xs: list[float]) -> TextLi
         may_join = len(fragment.text) == 1
         if len(fragment.words) > 1:
             crossed = vertical[bisect(xs, fragment.left) : bisect(xs, fragment.right)]
-            if crossed or (not text[-1].isalpha() and _has_two_figures(text)):
+            if crossed or (not text[-1].isalpha() and (_has_two_figures(text) or _label_end(fragment))):
                 cells += _cut(fragment, crossed)
                 continue
         cells.append(fragment)
@@ -102,7 +122,7 @@ def _as_cells(line: TextLine, vertical: list[Ruling], xs: list[float]) -> TextLi
 
 def _go_together(first: Fragment, second: Fragment) -> bool:
     is_near = second.left - first.right < MAX_HANG_EM * second.size
-    if first.text in _CURRENCIES:
+    if is_currency(first.text):
         return bool(is_number(second.text))
     if is_bullet(first.text):
         return is_near and len(second.text) > 1
@@ -114,12 +134,27 @@ def _cut(fragment: Fragment, crossed: list[Ruling]) -> list[Fragment]:
     walls = [2 * x for x, top, bottom in crossed if top < y < bottom]
     groups = [[fragment.words[0]]]
     has_words = any(word.text.isalpha() for word in fragment.words[1:])
+    label_end = _label_end(fragment)
     for a, b in pairwise(fragment.words):
-        is_walled = bisect(walls, a.left + a.right) != bisect(walls, b.left + b.right)
+        is_walled = a is label_end or bisect(walls, a.left + a.right) != bisect(walls, b.left + b.right)
         if is_walled or _ends_leader(a, b) or (not has_words and _are_two_figures(a, b)):
             groups.append([])
         groups[-1].append(b)
     return [fragment] if len(groups) == 1 else [fragment_of(words) for words in groups]
+
+
+def _label_end(fragment: Fragment) -> Word | None:
+    """Return the last word of a label that a figure follows, at a much wider gap than its own spaces."""
+    words = fragment.words
+    for at in range(len(words) - 1, 1, -1):
+        if not is_number(words[at].text):
+            break
+        gap, space = words[at].left - words[at - 1].right, words[1].left - words[0].right
+        if gap > max(MIN_FIGURE_GAP_EM * fragment.size, MIN_LABEL_GAP_RATIO * space) and not is_number(
+            words[at - 1].text
+        ):
+            return words[at - 1]
+    return None
 
 
 def _ends_leader(a: Word, b: Word) -> bool:

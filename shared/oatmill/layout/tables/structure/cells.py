@@ -25,7 +25,9 @@ def rows_to_table(rows: list[Row], edges: list[Edge], region: Region) -> Table:
     grid = []
     for index, row in enumerate(rows):
         cells = _side_by_side(row, index, len(extents))
-        if open_edges[index]:
+        if len(row.entries) == 1 and _is_centred_title(row, xs):
+            cells = [_merged(cells)]
+        elif open_edges[index]:
             cells = _across_missing_rulings(cells, open_edges[index])
         if row.is_header and index + 1 < len(rows) and rows[index + 1].is_header:
             cells = _over_their_groups(cells, rows[index + 1], edges, extents)
@@ -33,6 +35,17 @@ def rows_to_table(rows: list[Row], edges: list[Edge], region: Region) -> Table:
     cells = _stacked(grid, rows, [(a + b) / 2 for a, b in extents], all(edge.rulings for edge in edges))
     starts = _drop_covered_rows(cells, len(rows))
     return Table(region.rect, cells, xs, [*(rows[at].top for at in starts), region.rect[3]])
+
+
+def _is_centred_title(row: Row, xs: list[float]) -> bool:
+    """Tell whether its only text names a section, in the middle of the whole table."""
+    entry, text = row.entries[0], row.entries[0].fragment
+    is_centred = abs(text.left + text.right - xs[0] - xs[-1]) < MAX_OFF_CENTRE_EM * text.size
+    return (
+        is_centred
+        and not is_number(text.text)
+        and (entry.first < entry.last or bool(row.rulings and text.bold))
+    )
 
 
 def _text_extents(rows: list[Row], xs: list[float]) -> list[tuple[float, float]]:
@@ -135,6 +148,12 @@ def _group_of(
     lefts = {i: extents[cells[i].column][0] for i in room}
     rights = {i: extents[cells[i].column + cells[i].column_span - 1][1] for i in room}
     ruling = next((ruling for ruling in rulings if ruling[1] <= centre <= ruling[2]), None)
+    if rulings and sum(bool(cell.fragments) for cell in cells if cell.column) == 1:
+        # A ruling may come in a piece for each column.
+        pieces = [r for r in rulings if r[1] >= extents[0][1]]
+        whole = (0.0, min(r[1] for r in pieces), max(r[2] for r in pieces)) if pieces else None
+        if whole and abs((whole[1] + whole[2]) / 2 - centre) < MAX_OFF_CENTRE_EM * text.size:
+            ruling = whole
     if ruling:
         under = [i for i, c in enumerate(cells) if ruling[1] <= sum(extents[c.column]) / 2 <= ruling[2]]
         if under and under[0] <= at <= under[-1] and under[0] in room and under[-1] in room:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from oatmill.layout.tables.region import Region, TextLine
 from oatmill.layout.tables.shading import Ruling
-from oatmill.layout.tables.wording import is_marker, is_number
+from oatmill.layout.tables.wording import is_amount, is_marker, is_number
 from oatmill.layout.text.fragments import Fragment
 
 # More than any page has room for, so that the search for gutters stays linear.
@@ -110,6 +110,8 @@ def _sides(fragments: list[Fragment]) -> tuple[list[float], list[float]]:
 
 def _parts_ruled_column(parted: list[Gap], crossings: int) -> bool:
     """Inside a ruled cell, gaps also come from justified text, from lists and before footnote marks."""
+    if not crossings and any(is_amount(a.text) and is_number(b.text) for a, b in parted):
+        return True
     if len(parted) < max(MIN_LINES_BETWEEN_RULINGS, 2 * crossings):
         return False
     figures = sum(bool(is_number(b.text)) and b.text[0] != "(" for _, b in parted)

@@ -55,7 +55,9 @@ def _cut_at_edges(fragment: Fragment, xs: list[float]) -> list[Fragment]:
     for (a, b), gap in zip(pairwise(words), gaps, strict=True):
         if bisect(xs, a.right - em / 2) != bisect(xs, b.left + em / 2):
             is_wide = gap > MIN_CELL_GAP_EM * em and gap > MIN_CELL_GAP_RATIO * space
-            if is_wide or (is_number(b.text) and is_number(words[-1].text) and is_number(a.text)):
+            if is_wide or (
+                is_number(b.text) and is_number(words[-1].text) and is_number(a.text) and a.text[-1] != ","
+            ):
                 groups.append([])
         groups[-1].append(b)
     return [fragment] if len(groups) == 1 else [fragment_of(group) for group in groups]

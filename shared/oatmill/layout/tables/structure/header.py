@@ -1,8 +1,10 @@
 """Find which of a table's first lines are its header, and the levels that they form."""
 
+from itertools import islice
+
 from oatmill.layout.tables.structure.bands import Band
 from oatmill.layout.tables.structure.entries import Entries, gap_between
-from oatmill.layout.tables.wording import is_number, is_year
+from oatmill.layout.tables.wording import has_currency, is_amount, is_figure, is_number
 
 # A ruling over this share of the table's width closes a row of all its columns.
 MIN_FULL_RULING = 0.9
@@ -10,11 +12,74 @@ MIN_FULL_RULING = 0.9
 MAX_HEADER_LINES = 8
 # The lines of one header are no further apart than this.
 MAX_HEADER_GAP_EM = 0.45
+# A label, or the header over the labels, wraps over no more lines.
+MAX_LABEL_LINES = 3
 # It takes this many rows to tell that the first is like the rest.
 MIN_PLAIN_ROWS = 4
 
 
-def count_header_bands(bands: list[Band], placed: list[list[Entries]], width: float) -> int:
+def count_header(bands: list[Band], placed: list[list[Entries]], width: float) -> int:
+    """Return how many of the table's first lines are its header. A row of amounts never is."""
+    ruled = _count_header_bands(bands, placed, width)
+    count = sum(map(len, placed[:ruled])) if ruled else _count_header_lines(placed[0])
+    numbered = ((at, line) for at, band in enumerate(placed) for line in band)
+    top = list(islice(numbered, MAX_HEADER_LINES + MAX_LABEL_LINES + 1))
+    lines = [line for _, line in top]
+    data = next((at for at, line in enumerate(lines) if _has_amounts(line)), None)
+    if data is not None and data < count:
+        if not _heads_with_figures(lines[data], lines[count:], 0 < ruled >= len(bands) - 2):
+            count = data
+    elif data is not None and not count:
+        count = _count_above_figures(lines[:data])
+    elif data and (not ruled or top[data - 1][0] != top[data][0]):
+        is_unlabelled = all(
+            line[0].first and (len(line) > 1 or line[0].fragment.text[0] == "(") for line in lines[count:data]
+        )
+        count = data if is_unlabelled and not _figure_columns(lines[count:data]) else count
+    while 0 < count < len(lines) and _is_label(lines[count - 1]):
+        is_apart = count > 1 and top[count - 2][0] != top[count - 1][0] and not _is_label(lines[count - 2])
+        opens_row = top[count - 1][0] == top[count][0] and lines[count][0].fragment.text[0].islower()
+        if not (is_apart or opens_row or lines[count - 1][0].fragment.text[-1] == ":"):
+            break
+        count -= 1
+    return 0 if count and _are_fields(lines) else count
+
+
+def _has_amounts(line: Entries) -> bool:
+    amounts = sum([is_amount(entry.fragment.text) for entry in line if entry.first])
+    return amounts > (line[0].first > 0)
+
+
+def _heads_with_figures(line: Entries, body: list[Entries], is_ruled_off: bool) -> bool:
+    """Rates and sizes may head columns, if the table's only inner ruling or bold type sets them apart."""
+    texts = [entry.fragment.text for entry in line if entry.first]
+    is_bold = line[-1].fragment.bold and not any(row[-1].fragment.bold for row in body)
+    return (is_ruled_off or is_bold) and not any(is_number(text) and has_currency(text) for text in texts)
+
+
+def _count_above_figures(lines: list[Entries]) -> int:
+    """Count the lines down to the last that has words right of the labels, unless they are rows too."""
+    count = max((at for at, line in enumerate(lines, 1) if line[-1].first), default=0)
+    labelled = sum(len(line) > 1 and not line[0].first for line in lines[:count])
+    return 0 if labelled > MAX_LABEL_LINES or _figure_columns(lines[:count]) else count
+
+
+def _is_label(line: Entries) -> bool:
+    return len(line) == 1 and not line[0].first
+
+
+def _are_fields(lines: list[Entries]) -> bool:
+    """Tell whether the first line is a label and its value, set like those of a line below."""
+
+    def is_field(line: Entries) -> bool:
+        label, value = line[0].fragment, line[-1].fragment
+        is_marked = (label.bold and not value.bold) or (label.text[-1] == ":" and value.text[-1] != ":")
+        return len(line) == 2 and not line[0].first and line[1].first == 1 and is_marked
+
+    return is_field(lines[0]) and max(map(len, lines)) == 2 and any(map(is_field, lines[1:]))
+
+
+def _count_header_bands(bands: list[Band], placed: list[list[Entries]], width: float) -> int:
     """Return the bands above the first ruling across the table, and the next too if they end in group
     headers.
     """
@@ -31,7 +96,7 @@ def count_header_bands(bands: list[Band], placed: list[list[Entries]], width: fl
     return 0 if count == 1 and len(bands) >= MIN_PLAIN_ROWS and _is_plain_row(*placed[:2]) else count
 
 
-def count_header_lines(lines: list[Entries]) -> int:
+def _count_header_lines(lines: list[Entries]) -> int:
     """Count the bold lines at the top, or else those above the first row of figures."""
     bold = labels = 0
     for count, line in enumerate(lines[: MAX_HEADER_LINES + 1]):
@@ -93,9 +158,7 @@ def _is_plain_row(first: list[Entries], second: list[Entries]) -> bool:
 
 
 def _figure_columns(lines: list[Entries]) -> set[int]:
-    """Years head columns more often than they fill them."""
-    entries = [entry for line in lines for entry in line if is_number(entry.fragment.text)]
-    return {entry.first for entry in entries if entry.first and not is_year(entry.fragment.text)}
+    return {e.first for line in lines for e in line if e.first and is_figure(e.fragment.text)}
 
 
 def _is_data_row(line: Entries) -> bool:

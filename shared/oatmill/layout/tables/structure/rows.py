@@ -1,7 +1,7 @@
 """Divide a table's bands into rows."""
 
 from bisect import bisect
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from msgspec import Struct
 
@@ -11,11 +11,16 @@ from oatmill.layout.tables.structure.bands import Band
 from oatmill.layout.tables.structure.entries import Entries, line_to_entries
 from oatmill.layout.tables.structure.header import (
     MAX_HEADER_LINES,
-    count_header_bands,
-    count_header_lines,
+    count_header,
     header_levels,
 )
-from oatmill.layout.tables.structure.wrapped_rows import MIN_RULED_ROWS, holds_several_rows, lines_to_rows
+from oatmill.layout.tables.structure.wrapped_rows import (
+    MIN_RULED_ROWS,
+    are_parallel_entries,
+    holds_several_rows,
+    interleaved,
+    lines_to_rows,
+)
 
 
 class Row(Struct):
@@ -31,18 +36,22 @@ def bands_to_rows(bands: list[Band], xs: list[float], region: Region) -> list[Ro
     placed = [[line_to_entries(line, xs) for line in band.lines] for band in bands]
     if region.evidence == "grid":
         bands, placed = _without_stray_rulings(bands, placed, xs, region)
-    header_bands = count_header_bands(bands, placed, region.rect[2] - region.rect[0])
+    header = count_header(bands, placed, region.rect[2] - region.rect[0])
+    header_bands = bisect(list(accumulate(map(len, placed))), header) if header else 0
     is_ruled = len(bands) - header_bands >= MIN_RULED_ROWS or region.evidence == "grid"
     widths = _column_widths(placed, len(xs) + 1) if any(len(lines) > 1 for lines in placed) else []
     rows = []
-    for index, (band, lines) in enumerate(zip(bands, placed, strict=True)):
-        if len(lines) == 1 and index:
-            rows.append(Row(band.top, band.bottom, band.rulings, lines[0], index < header_bands))
+    for band, lines in zip(bands, placed, strict=True):
+        header_lines = min(header, len(lines))
+        header -= header_lines
+        if len(lines) == 1:
+            rows.append(Row(band.top, band.bottom, band.rulings, lines[0], header_lines > 0))
             continue
-        header_lines = len(lines) if index < header_bands else 0 if index else count_header_lines(lines)
         groups = header_levels(lines[:header_lines])
         levels, body = len(groups), lines[header_lines:]
-        if len(body) > 1 and (not is_ruled or holds_several_rows(body, widths, len(bands) - header_bands)):
+        if is_ruled and are_parallel_entries(body, widths):
+            groups += interleaved(body)
+        elif len(body) > 1 and (not is_ruled or holds_several_rows(body, widths, len(bands) - header_bands)):
             groups += lines_to_rows(body, widths)
         elif body or not groups:
             groups.append([entry for line in body for entry in line])

@@ -5,7 +5,7 @@ from statistics import median
 
 from oatmill.layout.tables.structure.columns import MAX_COLUMNS, MIN_OVERLAP_EM
 from oatmill.layout.tables.structure.entries import Entries, gap_between
-from oatmill.layout.tables.wording import carries_on, is_bullet, is_marker, is_number
+from oatmill.layout.tables.wording import carries_on, is_bullet, is_long, is_marker, is_number
 from oatmill.layout.text.fragments import Fragment
 
 # Rows are spaced apart if their gaps exceed those between a cell's lines by this.
@@ -23,7 +23,7 @@ Cells = dict[int, Fragment]
 
 def lines_to_rows(lines: list[Entries], widths: list[float]) -> list[Entries]:
     """`widths` are those of the longest line in each column."""
-    lines = _interleaved(lines)
+    lines = interleaved(lines)
     gaps = [gap_between(a, b) for a, b in pairwise(lines)]
     between_rows = [gap for gap, line in zip(gaps, lines[1:], strict=True) if not line[0].first]
     usual = median(between_rows) if between_rows else max(gaps, default=0.0)
@@ -56,7 +56,8 @@ def holds_several_rows(lines: list[Entries], widths: list[float], band_count: in
     for line in lines:
         figures = {entry.first for entry in line if entry.first and is_number(entry.fragment.text)}
         has_label = len(line) > len(figures) and line[0].fragment.text[0] != "("
-        if figures & seen and (has_label or (len(lines) > 2 and len(figures) > 1)):
+        is_repeat = len(figures & seen) > 1 and (len(lines) > 2 or line[-1].fragment.text[0] not in "([±")
+        if is_repeat or (figures & seen and has_label):
             return True
         seen |= figures
     full = [line for line in lines if len(line) > 1 and line[0].first == 0]
@@ -66,11 +67,32 @@ def holds_several_rows(lines: list[Entries], widths: list[float], band_count: in
     return len(full) > min(band_count, 2) and (2 * fresh > len(full) or len(lines_to_rows(lines, widths)) > 2)
 
 
+def are_parallel_entries(lines: list[Entries], widths: list[float]) -> bool:
+    """Tell whether all lines but a label have several cells, which do not read as the rest of those above."""
+    split = [line for line in lines if len(line) > 1]
+    if len(split) < max(MIN_RULED_ROWS, len(lines) - 1) or len({line[-1].first for line in split}) > 1:
+        return False
+    if any(len(line) == 1 and line[0].fragment.text[0].islower() for line in lines):
+        return False
+    wrapped = 0
+    for upper, lower in pairwise(split):
+        above = {entry.first: entry.fragment for entry in upper}
+        under = [(above[e.first], e.fragment, widths[e.first]) for e in lower if e.first in above]
+        goes_on = any(
+            is_bullet(b.text[0]) or (carries_on(a.text, b.text) and (is_long(a) or b.text[0] == "("))
+            for a, b, _ in under
+        )
+        if len(under) < 2 or goes_on:
+            return False
+        wrapped += all(starmap(_wraps, under))
+    return 2 * wrapped < len(split) - 1
+
+
 def _starts_afresh(line: Entries) -> bool:
     return not any(entry.fragment.text[0].islower() or is_bullet(entry.fragment.text[0]) for entry in line)
 
 
-def _interleaved(lines: list[Entries]) -> list[Entries]:
+def interleaved(lines: list[Entries]) -> list[Entries]:
     """Joins lines that are half a line apart, as those of cells centred on each other are."""
     groups = [list(lines[0])]
     for line in lines[1:]:

@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from oatmill.geometry import area, intersection
-from oatmill.layout.tables.region import Region
+from oatmill.layout.tables.region import Region, TextLine
 from oatmill.layout.tables.rulings import Rulings
 from oatmill.layout.tables.shading import Ruling
+from oatmill.layout.tables.wording import is_amount
 from oatmill.model import Sheet
 
 # Curves, slanting lines or pictures over this share of a region make it a figure.
@@ -22,9 +23,22 @@ MIN_BARS = 3
 MAX_BAR_SHARE = 0.7
 # Fewer lines than this may have the same number of labels by chance.
 MIN_REGULAR_LINES = 4
+# Two amounts end alike by chance; three seldom do.
+MIN_FLUSH_AMOUNTS = 3
 
 
 def is_chart(region: Region, rulings: Rulings, sheet: Sheet) -> bool:
+    return _looks_drawn(region, rulings, sheet) and not has_flush_amounts(region.lines)
+
+
+def has_flush_amounts(lines: list[TextLine]) -> bool:
+    """Tell whether several labelled lines end alike in an amount, as those of a chart do not."""
+    rows = [line for line in lines if len(line) > 1 and not is_amount(line[0].text)]
+    ends = Counter([round(row[-1].right) for row in rows if is_amount(row[-1].text)])
+    return max(ends.values(), default=0) >= max(MIN_FLUSH_AMOUNTS, len(rows) / 2)
+
+
+def _looks_drawn(region: Region, rulings: Rulings, sheet: Sheet) -> bool:
     if _is_regular(region):
         return region.evidence == "text" and _is_drawn_over(region, sheet)
     return _is_drawn_over(region, sheet) or (_has_bars(region, rulings.vertical) and _is_sparse(region))

@@ -9,7 +9,16 @@ from oatmill.layout.lexicon import PAGE_WORDS
 from oatmill.layout.tables.region import FreeText, Region
 from oatmill.layout.tables.structure.rows import Row
 from oatmill.layout.tables.table import TableCell
-from oatmill.layout.tables.wording import has_maths, is_bullet, is_long, is_marker, is_number, names_table
+from oatmill.layout.tables.validate.charts import has_flush_amounts
+from oatmill.layout.tables.wording import (
+    has_maths,
+    is_amount,
+    is_bullet,
+    is_long,
+    is_marker,
+    is_number,
+    names_table,
+)
 
 # The share of the places that have text, in a table with rulings and in one without.
 MIN_FILLED_RULED, MIN_FILLED_BORDERLESS = 0.3, 0.55
@@ -28,6 +37,8 @@ MIN_ROWS = 3
 MAX_CAPTION_LINES, MAX_CAPTION_DISTANCE_EM = 3, 6.0
 # Lines of a column start, end or are centred alike to within this.
 MAX_MISALIGNMENT_EM = 0.3
+# A closing bracket or a sign hangs this far past the figures of its column.
+MAX_HANG_EM = 1.0
 # A ruling between two rows covers this share of the table's width.
 MIN_RULED_SHARE = 0.8
 
@@ -35,7 +46,8 @@ _has_digit = re.compile(r"\d").search
 _has_word = re.compile(r"[^\W\d_]{2}|[\u3040-\ud7ff]").search
 _has_long_word = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7ff]").search
 _is_page_number = re.compile(r"\d{1,3}|[ivxlc]{1,6}").fullmatch
-_is_quantity = re.compile(r"[-–−+<>~*$€£¥(. ]*\d[\d., ]*\S{0,4}|[-–—]").fullmatch
+_hangs_after = re.compile(r"\d ?(?:[)%*-]+|CR|DR)$").search
+_has_unit = re.compile(r"[-–−+<>~*$€£¥(. ]*\d[\d., ]*\S{0,4}").fullmatch
 
 # The cells of a column that have text.
 Column = list[TableCell]
@@ -54,19 +66,27 @@ def is_table(cells: list[TableCell], rows: list[Row], region: Region, free: Free
     if full_rows < 2 or not _is_filled(cells, filled, region) or _is_running_text(columns, rows, region):
         return False
     if evidence == "grid":
-        return True
+        # The figures on a chart's bars leave most of its gridlines' places empty, and have no header.
+        return not (is_amount(filled[0].fragments[0].text) and 2 * len(filled) <= len(rows) * len(columns))
     if _is_list(columns) or _is_contents(columns):
         return False
-    if (evidence == "text" or full_rows <= MIN_ROWS) and _share(filled, has_maths) >= MIN_FORMULA_SHARE:
+    body = filled if evidence == "text" else [cell for cell in filled if not cell.header]
+    if (evidence == "text" or full_rows <= MIN_ROWS) and min(
+        _share(body, has_maths), _share(filled, has_maths)
+    ) >= MIN_FORMULA_SHARE:
         return False
     if evidence == "rulings":
         return 2 * sum(map(_is_aligned, columns)) > len(columns)
     is_header_alone = len(rows) <= MIN_ROWS and all(cell.fragments[0].bold for cell in filled)
     return (
         not is_header_alone
-        and all(map(_is_aligned, columns))
+        and _are_aligned(columns, region)
         and (_stands_without_rulings(columns, filled, full_rows) or _is_announced(region, rows, free))
     )
+
+
+def _is_quantity(text: str) -> bool:
+    return bool(_has_unit(text) or is_number(text))
 
 
 def _by_column(filled: list[TableCell]) -> list[Column]:
@@ -88,7 +108,10 @@ def _is_filled(cells: list[TableCell], filled: list[TableCell], region: Region) 
         # Nor do a table's figures gather several to a cell.
         share *= sum(len(cell.fragments) == 1 for cell in filled) / len(filled)
         return share >= MIN_FILLED_WORDLESS and len(filled) >= MIN_WORDLESS_CELLS[region.evidence]
-    return share >= (MIN_FILLED_BORDERLESS if region.evidence == "text" else MIN_FILLED_RULED)
+    if region.evidence != "text" or not MIN_FILLED_RULED <= share < MIN_FILLED_BORDERLESS:
+        return share >= MIN_FILLED_RULED
+    # A ledger has a debit or a credit in each row, and lines that only describe.
+    return has_flush_amounts(region.lines)
 
 
 def _is_ladder(cells: list[TableCell], filled: list[TableCell]) -> bool:
@@ -149,15 +172,28 @@ def _is_contents(columns: list[Column]) -> bool:
     )
 
 
+def _are_aligned(columns: list[Column], region: Region) -> bool:
+    """Beside a column of amounts a few may be out of line, as under an invoice's items the totals are."""
+    astray = sum(not _is_aligned(column) for column in columns)
+    return not astray or (MIN_ROWS * astray <= len(columns) and has_flush_amounts(region.lines))
+
+
 def _is_aligned(column: Column) -> bool:
     """Flush left, flush right or centred, but for a header and a few indents."""
     lines = [cell.fragments[0] for cell in column if cell.column_span == 1]
     in_line = [
         min(abs(a.left - b.left), abs(a.right - b.right), abs(a.left + a.right - b.left - b.right) / 2)
-        < MAX_MISALIGNMENT_EM * a.size
+        < (MAX_HANG_EM if _hangs(a.text) != _hangs(b.text) else MAX_MISALIGNMENT_EM) * a.size
         for a, b in pairwise(lines[1:])
     ]
-    return 2 * sum(in_line) >= len(in_line)
+    if 2 * sum(in_line) >= len(in_line):
+        return True
+    # Labels may take turns at a few indents.
+    return not column[0].column and MIN_ROWS * len({round(line.left) for line in lines}) <= len(lines)
+
+
+def _hangs(text: str) -> bool:
+    return bool(_hangs_after(text))
 
 
 def _stands_without_rulings(columns: list[Column], filled: list[TableCell], row_count: int) -> bool:
@@ -169,19 +205,23 @@ def _stands_without_rulings(columns: list[Column], filled: list[TableCell], row_
     # The figures on a chart's bars wander from column to column.
     if MIN_ROWS * sum(c.column_span > 1 and bool(is_number(c.fragments[0].text)) for c in filled) > row_count:
         return False
+    amounts = sum(_share([c for c in column if not c.header], is_amount) > 0.5 for column in columns[1:])
     if row_count < MIN_ROWS:
+        is_headed = is_headed or (amounts > 0 and filled[0].header)
+        if is_headed and amounts and len(columns) > 2:
+            return True
         return is_headed and len(columns) > 2 and _share(body, _is_quantity) >= MIN_KIND_SHARE
     figures = _count_figure_columns(columns)
     if figures < 2 and _share(columns[0], lambda text: text.endswith(":")) >= MIN_KIND_SHARE:
         return False
     if figures:
-        return is_headed or len(columns) > 2 or row_count > MIN_ROWS
+        return is_headed or len(columns) > 2 or row_count > MIN_ROWS or amounts > 0
     return is_headed and (len(columns) > 2 or row_count > MIN_ROWS + 1) and not _are_blocks(columns, body)
 
 
 def _count_figure_columns(columns: list[Column]) -> int:
     count = sum(len(c) >= MIN_ROWS and _share(c[1:], _is_quantity) >= MIN_KIND_SHARE for c in columns[1:])
-    if count or _share(columns[0], _has_digit) >= 0.5:
+    if count or (len(columns) <= MIN_ROWS and _share(columns[0], _has_digit) >= 0.5):
         return count
     # Figures among words, such as ranges and dates, count only if several columns have them.
     return int(sum(_share(column, _has_digit) >= MIN_KIND_SHARE for column in columns[1:]) > 1)

@@ -1,0 +1,114 @@
+"""Extend a table along its columns of figures, past the blank rows and sections of a statement."""
+
+from itertools import islice
+
+from oatmill.layout.tables.detect.more_rows import MAX_SIZE_RATIO, is_boxed_apart, is_wrapped, may_be_header
+from oatmill.layout.tables.region import FreeText, Region, TextLine
+from oatmill.layout.tables.rulings import Rulings
+from oatmill.layout.tables.wording import is_amount, is_caption, is_currency, is_figure, is_long, is_number
+
+# The white of a blank row or two, as between the sections of a statement or above an invoice's totals.
+MAX_BLANK_EM = 3.6
+# Lines without a figure, such as a section's name or an item's description, that may part two rows.
+MAX_LINES_BETWEEN = 8
+# A line in type this much larger than the figures heads another table.
+MAX_SECTION_SIZE_RATIO = 1.15
+# The columns are taken from this many lines at the end that grows.
+MODEL_LINES = 12
+# A closing bracket or a larger total may hang this far past the figures above it.
+MAX_HANG_EM = 1.0
+
+# The left and right of a column of figures.
+Lane = tuple[float, float]
+
+
+def with_figure_rows(region: Region, free: FreeText, rulings: Rulings) -> Region:
+    """Take in the rows whose figures stand under or over the table's own. A header ends the search."""
+    if may_be_header(region.lines) and not any(map(is_figure_row, region.lines)):
+        region = region.with_lines(_first_row(region, free), 1)
+    region = region.with_lines(_further_rows(region, free, rulings, 1), 1)
+    if starts_with_figures(region):
+        region = region.with_lines(_further_rows(region, free, rulings, -1), -1)
+    return region
+
+
+def is_figure_row(line: TextLine) -> bool:
+    return any(is_figure(fragment.text) for fragment in line[:0:-1])
+
+
+def starts_with_figures(region: Region) -> bool:
+    return is_figure_row(next((line for line in region.lines if len(line) > 1), []))
+
+
+def lanes_of(lines: list[TextLine]) -> list[Lane]:
+    """Return where the figures stand, from the left. The first cell of a line is its label."""
+    lanes: list[Lane] = []
+    for left, right in sorted([(f.left, f.right) for line in lines for f in line[1:] if is_figure(f.text)]):
+        if lanes and left < lanes[-1][1]:
+            left, right = lanes[-1][0], max(lanes.pop()[1], right)
+        lanes.append((left, right))
+    return lanes
+
+
+def in_lanes(line: TextLine, lanes: list[Lane]) -> TextLine:
+    return [f for f in line if any(f.left < right and f.right > left for left, right in lanes)]
+
+
+def _first_row(header: Region, free: FreeText) -> list[TextLine]:
+    """A header may have rulings or a box to itself, at some distance from its rows."""
+    cells, edge, found = max(map(len, header.lines)), header.rect[3], []
+    for line in islice(free.beyond(header, 1), 3 if cells > 2 else 0):
+        if line[0].top - edge > MAX_BLANK_EM * line[0].size:
+            break
+        found.append(line)
+        if len(line) > 1:
+            return found if (2 * len(line) > cells and is_amount(line[-1].text)) or _has_amounts(line) else []
+        edge = line[0].bottom
+    return []
+
+
+def _has_amounts(line: TextLine) -> bool:
+    return sum(is_amount(fragment.text) for fragment in line) > 1
+
+
+def _further_rows(region: Region, free: FreeText, rulings: Rulings, step: int) -> list[TextLine]:
+    model = region.lines[-MODEL_LINES:] if step > 0 else region.lines[:MODEL_LINES]
+    end = model[-1 if step > 0 else 0][-1]
+    em = max([line[-1].size for line in model])
+    lanes: list[Lane] = []
+    found: list[TextLine] = []
+    kept = 0
+    for line in free.beyond(region, step, MAX_HANG_EM * em):
+        first = line[0]
+        gap = first.top - end.bottom if step > 0 else end.top - first.bottom
+        if gap > MAX_BLANK_EM * em or first.size > MAX_SIZE_RATIO * em or _is_remark(line):
+            break
+        if not (lanes := lanes or _lanes_of_amounts(model)):
+            break
+        inside = [f for f in in_lanes(line, lanes) if not is_currency(f.text)]
+        words = [f for f in inside if not is_number(f.text)]
+        found.append(line)
+        if inside:
+            is_row = any(is_figure(f.text) for f in inside) and (len(line) > 1 or gap < em)
+            if not is_row or (words and words != [first]) or is_boxed_apart(region, end, first, rulings):
+                break
+            kept = len(found)
+        elif len(found) - kept > MAX_LINES_BETWEEN or first.size > MAX_SECTION_SIZE_RATIO * em:
+            break
+        elif step > 0 and kept == len(found) - 1 > 0 and is_wrapped(first, gap, found[-2][0].right, step):
+            kept += 1
+        end = first
+    return found[:kept]
+
+
+def _lanes_of_amounts(model: list[TextLine]) -> list[Lane]:
+    """Small whole numbers line up by chance, in lists, contents and forms."""
+    has_amounts = any(is_amount(f.text) or is_currency(f.text) for line in model for f in line[1:])
+    return lanes_of(model) if has_amounts else []
+
+
+def _is_remark(line: TextLine) -> bool:
+    first = line[0]
+    return len(line) < 3 and bool(
+        is_caption(first.text) or (len(line) == 1 and first.text[-1] == "." and is_long(first))
+    )
