@@ -1,4 +1,4 @@
-"""Take out of a page's words what is typed in place of lines: leaders, blanks to fill in, and bars."""
+"""Find the blanks that a form has to write on, and take those that are typed, and leaders, out of its words."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,11 +8,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from oatmill.geometry import Rect
+from oatmill.layout.tables.rulings import Rulings, between
+from oatmill.layout.tables.shading import Ruling
 from oatmill.model import Word
 from oatmill.model.marks import TICKED, UNTICKED
 
 # Dots and the like are about half as wide as letters.
 NARROW_SHARE = 0.5
+# A blank is longer than what is written on it, as an underline is not.
+MIN_SPARE_EM = 1.0
+# An entry is typed at most this far above its line.
+MAX_LIFT_EM = 0.7
 
 _LEADER = re.compile(r"[.·]{3,}|…+|^\.\.$|^[▶►▸]$")
 _BLANK = re.compile(r"_{2,}|^_|_$|^[-=—]{4,}$")
@@ -52,9 +58,28 @@ def split_off_blanks(words: Sequence[Word]) -> Print:
     return found
 
 
+def blank_under(words: Sequence[Word], rulings: Rulings) -> Ruling | None:
+    """Return the line that the first of these words is written on, if it leaves room to spare."""
+    first = words[0]
+    em = first.style.size
+    for ruling in between(rulings.horizontal, first.bottom - em / 2, first.bottom + MAX_LIFT_EM * em):
+        _, left, right = ruling
+        if left <= first.left + em / 2 and first.right <= right + em:
+            end = max(word.right for word in words if word.left <= max(right, first.left))
+            if right - left >= end - first.left + MIN_SPARE_EM * em:
+                return ruling
+    return None
+
+
 def _parts(word: Word) -> Iterator[Word]:
     text = word.text
-    if text.isalnum() or not (edges := {edge for cut in _CUT.finditer(text) for edge in cut.span()}):
+    # Several colons, or one inside a word in lower case, make a path or an identifier.
+    is_name = text.count(":") > 1 or (text[0].islower() and ":" in text[:-1])
+    if (
+        text.isalnum()
+        or is_name
+        or not (edges := {edge for cut in _CUT.finditer(text) for edge in cut.span()})
+    ):
         yield word
         return
     step = (word.right - word.left) / _width(text)

@@ -1,6 +1,6 @@
 """Give each check box its label: the phrase beside it, or in a grid its row's and its column's."""
 
-from oatmill.layout.fields.evidence import DECISIVE, FAIR, WEAK, Pair
+from oatmill.layout.fields.evidence import DECISIVE, FAIR, STRONG, WEAK, Pair
 from oatmill.layout.fields.joining import is_next_line
 from oatmill.layout.fields.neighbours import Neighbours
 from oatmill.layout.fields.phrases import Phrase, phrase_of
@@ -10,8 +10,8 @@ from oatmill.layout.text.fragments import fragment_of
 MAX_LABEL_GAP_EM = 3.5
 # With text on both sides of every box, the labels are on the left only if they are this much nearer.
 MAX_LEFT_GAP_RATIO = 0.6
-# An answer such as "Yes" that follows its question on one line has no more words.
-MAX_ANSWER_WORDS = 2
+# An answer such as "Yes" that follows its question on one line has no more words, and the question more.
+MAX_ANSWER_WORDS, MIN_QUESTION_WORDS = 2, 3
 MAX_GRID_ROWS = 40
 _FAR = float("inf")
 
@@ -42,21 +42,22 @@ def _label_row(row: list[Phrase], page: Neighbours, taken: set[Phrase]) -> list[
     lefts = [_gap(page.before(box), box, page) for box in row]
     rights = [_gap(page.after(box), box, page) for box in row]
     near_left, near_right = (sum(gap <= MAX_LABEL_GAP_EM for gap in gaps) for gaps in (lefts, rights))
+    first = page.before(row[0])
+    is_question = bool(first and first.text[-1] in ":?")
     if near_left == near_right == len(row):
-        first = page.before(row[0])
-        is_question = bool(first and first.text[-1] in ":?")
         are_left = not is_question and sum(lefts) < MAX_LEFT_GAP_RATIO * sum(rights)
     else:
-        are_left = near_left > near_right
+        is_closed = len(row) > 1 and _FAR not in lefts and rights[-1] == _FAR and not is_question
+        are_left = near_left > near_right or is_closed
     pairs = []
     for box, left, right in zip(row, lefts, rights, strict=True):
-        is_left = left <= MAX_LABEL_GAP_EM and (are_left or right > MAX_LABEL_GAP_EM)
+        is_left = left < _FAR if are_left else left <= MAX_LABEL_GAP_EM < right
         label = page.before(box) if is_left else page.after(box) if right <= MAX_LABEL_GAP_EM else None
         if label and label not in taken:
             taken.add(label)
-            whole = _answer(label, len(row) > 1) if is_left else _with_last_line(label, page, taken)
+            whole = _answer(label) if is_left else _with_last_line(label, page, taken)
             is_doubtful = max(left, right) <= MAX_LABEL_GAP_EM and is_left != (left < right)
-            pairs.append(Pair(whole, box, DECISIVE - FAIR * is_doubtful, "beside"))
+            pairs.append(Pair(whole, box, DECISIVE + FAIR - STRONG * is_doubtful, "beside"))
         elif pair := _from_afar(box, row, page):
             pairs.append(pair)
     return pairs
@@ -74,11 +75,11 @@ def _gap(text: Phrase | None, box: Phrase, page: Neighbours) -> float:
     return max(end - start, 0.0) / text.size
 
 
-def _answer(label: Phrase, has_rivals: bool) -> Phrase:
+def _answer(label: Phrase) -> Phrase:
     """Cut an answer from the question that runs up to it, as in "Is it paid? Yes"."""
     words = label.lines[-1].words
     for at in range(len(words) - 1, max(len(words) - 1 - MAX_ANSWER_WORDS, 0), -1):
-        if has_rivals and words[at - 1].text[-1] in ".?":
+        if label.words > MIN_QUESTION_WORDS and words[at - 1].text[-1] in ".?)" and words[at].text.istitle():
             return phrase_of([fragment_of(words[at:])])
     return label
 
@@ -100,19 +101,25 @@ def _with_last_line(label: Phrase, page: Neighbours, taken: set[Phrase]) -> Phra
 
 def _from_afar(box: Phrase, row: list[Phrase], page: Neighbours) -> Pair | None:
     """Name a box by the text that begins its row, and if it stands in a grid by its column's header too."""
-    question = page.before(row[0])
+    before = page.before(box)
+    question = before if before and not before.is_box else page.before(row[0])
     question = question if question and question.words and not question.entered else None
     header: Phrase | None = box
     for _ in range(MAX_GRID_ROWS):
-        header = page.above(header) if header and header.is_box else header
+        is_passed = header and (header.is_box or header.text.islower())
+        header = page.above(header) if header and is_passed else header
     is_header = (
         header and header.words and header.right - header.left < 8 * header.size and not header.entered
     )
-    if header and is_header and (len(row) > 1 or not question):
+    if header and is_header and (_is_in_grid(box, page) or not question):
         key = phrase_of([*(question.lines if question else []), *header.lines])
         return Pair(key, box, FAIR if question else WEAK / 2, "beside")
     return (
         Pair(question, box, FAIR + FAIR * question.has_leader, "beside")
-        if question and len(row) == 1
+        if question and question is before
         else None
     )
+
+
+def _is_in_grid(box: Phrase, page: Neighbours) -> bool:
+    return any(other and other.is_box for other in (page.before(box), page.after(box)))

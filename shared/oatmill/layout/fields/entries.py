@@ -1,9 +1,10 @@
-"""Tell what was filled in on a form that has since been flattened, and so has no form fields any more."""
+"""Tell what was filled in on a form that has no form fields, because it was flattened or scanned."""
 
 from collections import Counter
 
 from oatmill.layout.fields.neighbours import Neighbours
 from oatmill.layout.fields.phrases import Phrase
+from oatmill.layout.fields.blanks import blank_under
 
 # The typeface of the entries holds no more of a form's text, and at least so many of its phrases are in
 # blanks.
@@ -11,9 +12,30 @@ MAX_TEXT_SHARE, MIN_BLANK_SHARE = 0.35, 0.6
 # One phrase on a line may be an underlined title.
 MIN_ENTRIES = 2
 MAX_ENTRY_WORDS = 8
+# What is larger than this, beside its label, is a title.
+MAX_ENTRY_RATIO = 1.8
+# A line that begins further from the text before it belongs to a column of sums.
+MAX_BLANK_GAP_EM = 2.5
 
 
 def mark_entries(page: Neighbours) -> None:
+    _mark_by_typeface(page)
+    for phrase in page.phrases:
+        phrase.entered = phrase.entered or _fills_blank(phrase, page)
+
+
+def _fills_blank(phrase: Phrase, page: Neighbours) -> bool:
+    """Tell whether it is written on a line that begins where a label ends."""
+    blank = blank_under(phrase.lines[0].words, page.rulings)
+    if not blank or phrase.has_colon or phrase.is_box or not (label := page.before(phrase)):
+        return False
+    gap = (blank[1] - label.right) / label.size
+    if phrase.size > MAX_ENTRY_RATIO * label.size:
+        return False
+    return label.words > 0 and not label.is_figure and -1 <= gap <= MAX_BLANK_GAP_EM
+
+
+def _mark_by_typeface(page: Neighbours) -> None:
     """Take a typeface for that of the entries if it is rare, and stands in blanks amid other print."""
     phrases = [one for one in page.phrases if one.family and any(map(str.isalnum, one.text))]
     letters = Counter[str]()

@@ -13,7 +13,7 @@ from msgspec import Struct
 from oatmill.layout.fields.joining import is_next_line
 from oatmill.layout.fields.kinds import AMOUNT, ITEM_NUMBER, STRONG_FIGURE, count_words, has_digit
 from oatmill.layout.fields.neighbours import Neighbours, are_aligned
-from oatmill.layout.fields.phrases import MIN_SENTENCE_WORDS, Phrase, phrase_of
+from oatmill.layout.fields.phrases import MIN_SENTENCE_WORDS, Phrase, is_set_like, phrase_of
 from oatmill.layout.lexicon import (
     BULLET,
     CAPTION_LABEL,
@@ -28,7 +28,7 @@ from oatmill.layout.text.scripts import UNSPACED
 
 # Most labels and values are no longer; each further word makes prose likelier.
 USUAL_KEY_WORDS, USUAL_VALUE_WORDS = 5, 8
-MAX_KEY_LINES = 4
+MAX_KEY_LINES, MAX_ADDRESS_LINES = 4, 3
 # Type that is this much larger was chosen to stand out.
 MIN_LARGER_RATIO, MIN_TITLE_RATIO = 1.12, 1.45
 # A value that is further from its label than this needs a leader, or others like it.
@@ -45,6 +45,7 @@ DECISIVE, STRONG, FAIR, WEAK = 3.0, 2.0, 1.2, 0.6
 # A table has no more columns than this to either side of any one.
 MAX_COLUMNS = 12
 
+_COUNTED = re.compile(r"\s#?(?:\d{1,2}(?:\.\d+)*|[A-H]|[IVX]{1,4})\s?:?$")
 _HINT = re.compile(r"\([^()]*\)")
 _NUMBERED = re.compile(r"\d{1,2}[a-z.)]{1,2} [^\W\d]")
 
@@ -55,6 +56,7 @@ class Pair(Struct, eq=False):
     weight: float
     place: str  # of the value: beside, below, above, or within the key's phrase
     whole: Phrase | None = None  # the phrase that both were cut from
+    rival: float = -math.inf  # the weight of the best pair that was given up for it
 
     @property
     def phrases(self) -> tuple[Phrase, ...]:
@@ -101,14 +103,17 @@ def _can_be_key(phrase: Phrase) -> bool:
 
 def _is_counted(phrase: Phrase) -> bool:
     """Tell whether it ends in a count, as "Part II" and "Step 3:" do."""
-    return bool(ITEM_NUMBER.fullmatch(phrase.text.split()[-1].strip("#:").lower()))
+    return bool(_COUNTED.search(phrase.text))
 
 
 def _places(key: Phrase, page: Neighbours) -> Iterator[tuple[Phrase, str, float]]:
-    for value in dict.fromkeys(page.after(key, line) for line in range(len(key.lines))):
-        if value:
+    level = dict.fromkeys(page.after(key, line) for line in range(len(key.lines)))
+    for value in level:
+        if value and not (
+            (upper := page.above(value)) in level and upper and is_next_line(upper, value, page)
+        ):
             yield value, "beside", BESIDE + _beside(key, value, page)
-    if (value := page.below(key) or None) and value.top - key.bottom <= MAX_SPACE_EM * key.size:
+    if (value := page.below(key)) and value.top - key.bottom <= MAX_SPACE_EM * key.size:
         yield value, "below", BELOW + _below(key, value, page)
     if (value := _further_along(key, page)) and value is not page.below(key):
         yield value, "below", BELOW + _below(key, value, page)
@@ -131,7 +136,9 @@ def _further_along(key: Phrase, page: Neighbours) -> Phrase | None:
 
 def _as_key(key: Phrase, value: Phrase, body: float, is_boxed: bool) -> float:
     text = key.text
-    length = min(0.4 * max(count_words(_HINT.sub("", text)) - USUAL_KEY_WORDS, 0), 2 * DECISIVE)
+    length = min(
+        0.4 * max((key.words + 2 * count_words(_HINT.sub("", text))) / 3 - USUAL_KEY_WORDS, 0), 2 * DECISIVE
+    )
     is_asked = key.has_leader or value.entered or (is_boxed and value.size > MIN_LARGER_RATIO * key.size)
     return (
         DECISIVE * key.has_colon
@@ -142,13 +149,23 @@ def _as_key(key: Phrase, value: Phrase, body: float, is_boxed: bool) -> float:
         - STRONG * bool(BULLET.match(text))
         - STRONG * (text.count("(") > text.count(")") and not is_asked)
         - STRONG * (key.is_in_sentence and not key.has_colon and not is_asked)
-        - FAIR * (text[0].isdigit() and not _NUMBERED.match(text) and not value.is_figure)
+        - (WEAK if value.is_figure and not text[:3].isdigit() else STRONG)
+        * (text[0].isdigit() and not _NUMBERED.match(text) and not is_asked)
         - STRONG * (key.has_colon and not value.is_figure and not is_asked and _is_counted(key))
         - FAIR * (key.is_in_sentence and key.has_colon and not value.is_figure and not is_asked)
         - FAIR * (", " in text and key.has_colon and not value.is_figure and not is_asked)
+        - STRONG
+        * (
+            _ends_in_figure(key)
+            and not (is_asked or is_boxed or AMOUNT.fullmatch(value.text) and not value.text.isdecimal())
+        )
         - DECISIVE * bool(SOURCE.fullmatch(text))
         - FAIR * (key.size > MIN_TITLE_RATIO * body and key.size > MIN_LARGER_RATIO * value.size)
     )
+
+
+def _ends_in_figure(key: Phrase) -> bool:
+    return not key.has_colon and key.text[-1].isdigit()
 
 
 def _as_value(value: Phrase, key: Phrase) -> float:
@@ -164,7 +181,7 @@ def _as_value(value: Phrase, key: Phrase) -> float:
         - min(0.1 * max(value.words - USUAL_VALUE_WORDS, 0), FAIR)
         - (WEAK if value.words <= 3 else STRONG) * value.text[0].islower()
         - FAIR * (value.text[0] == "(" and value.text[-1] == ")")
-        - DECISIVE * bool(value.has_leader or BULLET.match(value.text))
+        - DECISIVE * bool(value.has_leader or (BULLET.match(value.text) and value.top > key.bottom))
         - FAIR * bool(_NUMBERED.match(value.text))
         - 2 * DECISIVE * (value.text[-1] == "?")
         - STRONG * bool(NUMBER_WORD.search(value.text))
@@ -180,7 +197,7 @@ def _contrast(key: Phrase, value: Phrase) -> float:
     weight = (
         FAIR * (key.bold and not value.bold)
         - WEAK * (value.bold and not key.bold and not value.is_figure)
-        + WEAK * (ratio > MIN_LARGER_RATIO)
+        + (FAIR if ratio > MIN_LARGER_RATIO**2 else WEAK * (ratio > MIN_LARGER_RATIO))
         - WEAK * (1 / ratio > MIN_LARGER_RATIO**2)
         + WEAK * (key.family != value.family)
         + WEAK * (key.text.isupper() != value.text.isupper() and not value.is_figure)
@@ -198,7 +215,7 @@ def _beside(key: Phrase, value: Phrase, page: Neighbours) -> float:
     is_centred = abs(key.top + key.bottom - value.top - value.bottom) <= 2 * stray
     return (
         STRONG * key.has_leader
-        + WEAK * rows
+        + rows
         + WEAK * (gap <= NEAR_EM and (value.entered or bool(page.ruling_under(value))))
         + FAIR * (key.has_colon and gap <= NEAR_EM)
         - (0 if key.has_leader else WEAK / 4 if rows else WEAK / 2 if AMOUNT.fullmatch(value.text) else FAIR)
@@ -238,13 +255,13 @@ def _has_label_in_box(key: Phrase, value: Phrase, page: Neighbours) -> bool:
     )
 
 
-def _rows_alike(key: Phrase, value: Phrase, page: Neighbours) -> int:
-    """Count the rows just above and below that have a label and a value in the same places."""
-    count = 0
+def _rows_alike(key: Phrase, value: Phrase, page: Neighbours) -> float:
+    """Weigh the rows just above and below that have a label and a value in the same places."""
+    count = 0.0
     for other in (page.above(key), page.below(key)):
         if other and not other.is_figure and (beside := page.after(other, 0)) and beside is not value:
             em = key.size
-            count += (
+            count += (FAIR if beside.is_figure and not value.is_figure else WEAK) * (
                 are_aligned(other.rect, key.rect, em)
                 and are_aligned(beside.rect, value.rect, em)
                 and not beside.has_colon
@@ -254,9 +271,9 @@ def _rows_alike(key: Phrase, value: Phrase, page: Neighbours) -> int:
 
 def _in_table_row(key: Phrase, value: Phrase, page: Neighbours) -> float:
     """Return the weight against two cells of a longer row: more figures follow, or cells come before."""
-    if key.has_colon:
-        return 0.0
     after, before = page.after(value, 0), page.before(key)
+    if key.has_colon:
+        return DECISIVE * bool(after and after.is_figure and _is_in_column(after, value, page))
     weight = 0.0
     if after and not after.is_box and not after.has_colon and not after.has_leader:
         beyond = page.after(after, 0)
@@ -269,7 +286,10 @@ def _in_table_row(key: Phrase, value: Phrase, page: Neighbours) -> float:
             weight += STRONG
     if before and not value.entered and not key.has_leader and _is_in_column(before, key, page):
         first = page.before(before)
-        if not (first and (first.has_colon or first.look == key.look != before.look)):
+        is_answer = first and (
+            first.has_colon or before.entered or (not first.is_figure and before.is_figure)
+        )
+        if not (is_answer or (first and first.look == key.look != before.look)):
             weight += DECISIVE + STRONG * before.has_colon
     return weight
 
@@ -313,19 +333,45 @@ def _below(key: Phrase, value: Phrase, page: Neighbours) -> float:
         - STRONG * key.has_leader
         - FAIR * (value.words > USUAL_VALUE_WORDS and not value.entered)
         - STRONG * bool(before and before.has_colon and value.left - before.right < FAR_EM * em)
-        + WEAK * _columns_alike(key, value, page)
+        - STRONG
+        * bool(
+            before
+            and value.entered
+            and not before.entered
+            and value.left - before.right < NEAR_EM * em
+            and before.words > 0
+            and not is_boxed
+            and not is_aligned
+        )
+        + _columns_alike(key, value, page)
+        + STRONG * (not is_alike and not has_digit(value.text) and _begins_address(value, page))
         - _heads_column(key, value, page)
     )
 
 
-def _columns_alike(key: Phrase, value: Phrase, page: Neighbours) -> int:
-    """Count the neighbours of the label that are set like it, and have a value under them too."""
-    count = 0
+def _columns_alike(key: Phrase, value: Phrase, page: Neighbours) -> float:
+    """Weigh the neighbours of the label that are set like it, and have a value under them too."""
+    count = 0.0
     for other in (page.before(key), page.after(key, 0)):
-        if other and other.look == key.look and not other.is_figure and (under := page.below(other)):
+        if other and is_set_like(other, key) and not other.is_figure and (under := page.below(other)):
             is_level = under is not value and abs(under.top - value.top) < value.size / 2
-            count += is_level and not under.has_colon and (under.is_figure or under.look != other.look)
+            if is_level and not under.has_colon and (under.is_figure or under.look != other.look):
+                count += FAIR if under.is_figure and not value.is_figure else WEAK
     return count
+
+
+def _begins_address(phrase: Phrase, page: Neighbours) -> bool:
+    """Tell whether it is the first of a few short lines, of which a later one has a number and a name."""
+    for _ in range(MAX_ADDRESS_LINES):
+        lower = page.below(phrase)
+        if not lower or max(phrase.words, lower.words) > USUAL_KEY_WORDS or phrase.text[-1] in ".:":
+            return False
+        if phrase.is_figure or not is_next_line(phrase, lower, page):
+            return False
+        if lower.words and has_digit(lower.text) and not _NUMBERED.match(lower.text):
+            return True
+        phrase = lower
+    return False
 
 
 def _heads_column(key: Phrase, value: Phrase, page: Neighbours) -> float:
@@ -372,10 +418,12 @@ def _above(key: Phrase, value: Phrase, page: Neighbours) -> float:
         and not page.ruling_between(upper, value)
         and value.top - upper.bottom < key.top - value.bottom
     )
+    is_open = is_on_line and not (upper and value.top - upper.bottom < value.size)
     is_filled = value.entered or value.family != key.family or value.size > MIN_LARGER_RATIO * key.size
     return (
         (STRONG if is_filled else 0) * bool(is_on_line)
         + (DECISIVE + WEAK) * is_bracketed
+        + FAIR * bool(is_open and is_filled)
         + WEAK * (are_aligned(key.rect, value.rect, key.size) and is_filled)
         - STRONG * bool(is_labelled)
         - STRONG * (not is_on_line and not is_bracketed)
@@ -404,7 +452,10 @@ def _within(phrase: Phrase, page: Neighbours) -> Pair | None:
             break
         key, value = phrase_of([fragment_of(words[:at])]), phrase_of([fragment_of(words[at:])])
         is_number = NUMBER_WORD.search(key.text) and value.is_figure
-        if (is_number or STRONG_FIGURE.fullmatch(value.text)) and _can_be_key(key):
+        if is_number and words[at + 1 :] and words[at + 1].text.islower():
+            value = phrase_of([fragment_of(words[at : at + 1])])
+        is_whole = key.text.count("(") == key.text.count(")")
+        if (is_number or STRONG_FIGURE.fullmatch(value.text)) and is_whole and _can_be_key(key):
             last, after = words[at - 1].text, page.after(phrase)
             weight = (
                 WITHIN

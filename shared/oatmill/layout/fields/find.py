@@ -1,11 +1,13 @@
 """Find a page's fields: cut its lines into phrases, weigh each pair of neighbours, and choose among them."""
 
 import math
+import re
 from collections.abc import Sequence
+from statistics import median
 
 from msgspec.structs import replace
 
-from oatmill.geometry import to_box
+from oatmill.geometry import compose, invert, scaling, to_box, transform
 from oatmill.layout.document.normalize import normalized
 from oatmill.layout.fields.blanks import split_off_blanks
 from oatmill.layout.fields.check_boxes import label_boxes
@@ -18,8 +20,15 @@ from oatmill.layout.fields.neighbours import Neighbours
 from oatmill.layout.fields.phrases import Phrase, words_to_phrases
 from oatmill.layout.fields.typeset import elements_to_sheets
 from oatmill.layout.tables.rulings import sheet_to_rulings
-from oatmill.model import Element, Field, Sheet
-from oatmill.model.marks import TICKED
+from oatmill.model import Element, Field, Sheet, Word
+from oatmill.model.marks import BULLETS, TICKED
+
+# Pieces of evidence overlap, so their sum overstates the odds.
+TEMPER = 0.7
+# Rulings are joined, and neighbours sought, within distances in points that suit text of these sizes.
+MIN_USUAL_SIZE_PT, MAX_USUAL_SIZE_PT = 4.0, 16.0
+
+_EDGE_BULLET = re.compile(rf"^[{BULLETS}] | [{BULLETS}]$")
 
 
 def find_fields(sheet: Sheet | None, elements: Sequence[Element]) -> list[Field]:
@@ -31,6 +40,7 @@ def find_fields(sheet: Sheet | None, elements: Sequence[Element]) -> list[Field]
 
 
 def _fields_of(sheet: Sheet) -> list[Field]:
+    sheet = _at_usual_scale(sheet)
     page = _read_phrases(sheet)
     if not page.phrases:
         return []
@@ -44,15 +54,32 @@ def _fields_of(sheet: Sheet) -> list[Field]:
 
 def _is_free(pair: Pair, taken: set[Phrase]) -> bool:
     """A check box's label may have a blank after it too, as "Other:" has."""
-    is_asking = pair.key.has_colon or pair.value.entered
+    is_asking = pair.key.has_colon or (pair.value.entered and pair.key.text[-1] != ".")
     return not any(phrase in taken and not (phrase is pair.key and is_asking) for phrase in pair.phrases)
 
 
+def _at_usual_scale(sheet: Sheet) -> Sheet:
+    """Keep the upright words, and scale a poster or an oversized scan to text of a usual size."""
+    words = [w for w in sheet.words if not w.style.angle and w.style.size > 0 and math.isfinite(sum(w.rect))]
+    size = median(word.style.size for word in words) if words else MAX_USUAL_SIZE_PT
+    if MIN_USUAL_SIZE_PT <= size <= MAX_USUAL_SIZE_PT:
+        return replace(sheet, words=words)
+    factor = (MIN_USUAL_SIZE_PT + MAX_USUAL_SIZE_PT) / 2 / size
+    matrix = scaling(factor, factor)
+    styles = {style: replace(style, size=style.size * factor) for style in {word.style for word in words}}
+    return Sheet(
+        sheet.number,
+        sheet.width * factor,
+        sheet.height * factor,
+        compose(invert(matrix), sheet.to_per_mille),
+        [Word(w.text, *transform(w.rect, matrix), styles[w.style], w.confidence) for w in words],
+        rulings=[transform(rect, matrix) for rect in sheet.rulings],
+        shades=[(transform(rect, matrix), colour) for rect, colour in sheet.shades],
+    )
+
+
 def _read_phrases(sheet: Sheet) -> Neighbours:
-    upright = [
-        w for w in sheet.words if not w.style.angle and w.style.size > 0 and math.isfinite(sum(w.rect))
-    ]
-    printed = split_off_blanks(upright)
+    printed = split_off_blanks(sheet.words)
     rulings = sheet_to_rulings(replace(sheet, rulings=sheet.rulings + printed.rulings))
     page = Neighbours(words_to_phrases(printed.words, rulings), rulings)
     mark_entries(page)
@@ -66,12 +93,17 @@ def _to_field(pair: Pair, sheet: Sheet) -> Field:
     key, value = pair.key, pair.value
     words = [word for line in key.lines + value.lines for word in line.words]
     legibility = sum(1.0 if word.confidence is None else word.confidence for word in words) / len(words)
+    odds = math.exp(TEMPER * pair.weight)
     return Field(
-        normalized(key.text.replace("\n", " ")),
-        "" if value.is_box else normalized(value.text),
+        _tidy(key.text.replace("\n", " ")),
+        "" if value.is_box else _tidy(value.text),
         value.text == TICKED if value.is_box else None,
         sheet.number,
         to_box(key.rect, sheet.to_per_mille),
         to_box(value.rect, sheet.to_per_mille),
-        round(legibility / (1 + math.exp(-pair.weight)), 3),
+        round(legibility * odds / (odds + 1 + math.exp(TEMPER * pair.rival)), 3),
     )
+
+
+def _tidy(text: str) -> str:
+    return normalized(_EDGE_BULLET.sub("", text))

@@ -4,11 +4,11 @@ from oatmill.layout.fields.evidence import Pair
 from oatmill.layout.fields.joining import is_next_line
 from oatmill.layout.fields.kinds import AMOUNT, COLONS, ITEM_NUMBER
 from oatmill.layout.fields.neighbours import Neighbours, are_aligned
-from oatmill.layout.fields.phrases import Phrase, phrase_of
+from oatmill.layout.fields.phrases import Phrase, is_set_like, phrase_of
 from oatmill.layout.text.fragments import joined
 
-# An address is often set with more space between its lines than a paragraph.
-MAX_VALUE_SPACE_EM = 0.9
+# An address is often set with more space between its lines than a paragraph, and a label with less.
+MAX_VALUE_SPACE_EM, MAX_KEY_SPACE_EM = 0.9, 0.35
 # A typist's two spaces part a value no more than one does.
 MAX_VALUE_GAP_EM = 1.6
 MAX_VALUE_LINES, MAX_KEY_LINES = 12, 3
@@ -49,7 +49,7 @@ def _goes_on_beside(last: Phrase, after: Phrase, page: Neighbours) -> bool:
         len(after.lines) == len(last.lines) == 1
         and gap <= MAX_VALUE_GAP_EM
         and (
-            after.look == last.look
+            is_set_like(after, last)
             or (gap < 1 and after.words == 1 and after.text.islower() and not last.entered)
         )
         and not (after.has_colon or after.is_box or page.walls_between(last.right, after.left, last))
@@ -57,7 +57,7 @@ def _goes_on_beside(last: Phrase, after: Phrase, page: Neighbours) -> bool:
 
 
 def _goes_on_below(pair: Pair, last: Phrase, lower: Phrase, page: Neighbours) -> bool:
-    if lower.has_colon or lower.has_leader or lower.bold != last.bold:
+    if lower.has_colon or lower.has_leader or lower.bold != last.lines[-1].words[-1].style.bold:
         return False
     if AMOUNT.fullmatch(last.text) or not is_next_line(last, lower, page, MAX_VALUE_SPACE_EM):
         return False
@@ -81,48 +81,50 @@ def _goes_on_below(pair: Pair, last: Phrase, lower: Phrase, page: Neighbours) ->
 
 
 def _whole_key(pair: Pair, page: Neighbours, taken: set[Phrase]) -> Phrase:
-    first = last = pair.key
-    lines = list(first.lines)
-    while len(lines) < MAX_KEY_LINES and (upper := page.above(first)) and upper not in taken:
-        if pair.place == "above" or not _wraps(upper, first, page) or _has_answer(upper, pair, page):
+    run = [pair.key]
+    while len(run) < MAX_KEY_LINES and pair.place != "above":
+        upper = page.above(run[0])
+        if (
+            not upper
+            or upper in taken
+            or not _wraps(upper, run[0], pair, page)
+            or _has_answer(upper, pair, page)
+        ):
             break
-        if pair.place == "beside" and upper.right > pair.value.left:
-            break
-        taken.add(upper)
-        lines, first = upper.lines + lines, upper
-    lower = page.below(last)
+        run.insert(0, upper)
+    lower = page.below(pair.key) if pair.place == "beside" else None
     if (
-        (
-            pair.place == "beside"
-            and lower
-            and lower not in taken
-            and not (last.text[-1] in COLONS or last.has_leader)
-        )
-        and _wraps(last, lower, page)
+        lower
+        and lower not in taken
+        and _wraps(pair.key, lower, pair, page)
         and not _has_answer(lower, pair, page)
-        and lower.words <= last.words
     ):
-        taken.add(lower)
-        lines += lower.lines
-    return phrase_of(lines)
+        run += [lower] * (lower.words <= pair.key.words)
+    taken.update(run)
+    return phrase_of([line for phrase in run for line in phrase.lines])
 
 
-def _wraps(upper: Phrase, lower: Phrase, page: Neighbours) -> bool:
-    """Tell whether the lower line's first word had no room in the upper."""
+def _wraps(upper: Phrase, lower: Phrase, pair: Pair, page: Neighbours) -> bool:
+    """Tell whether two lines are one label, because the lower's first word had no room in the upper."""
+    if upper.text[-1] in COLONS or upper.has_leader or (upper.has_colon and lower.has_colon):
+        return False
     word = lower.lines[0].words[0]
-    return (
-        upper.look == lower.look
-        and not (
-            upper.text[-1] in COLONS
-            or upper.has_leader
-            or (lower.has_colon and upper.has_colon)
-            or upper.is_figure
-            or lower.is_figure
+    if (
+        upper.is_figure
+        or lower.is_figure
+        or ITEM_NUMBER.fullmatch(word.text)
+        or not is_set_like(upper, lower)
+    ):
+        return False
+    reach = upper.lines[-1].right + word.right - word.left + upper.size
+    if pair.place == "beside":
+        is_full = upper.right < pair.value.margin and (reach >= pair.value.left or pair.key.has_leader)
+        is_full = is_full and reach >= lower.right
+    else:
+        is_full = (
+            page.walls_between(upper.right, reach, upper) > 0 or not lower.has_colon and reach >= lower.right
         )
-        and not ITEM_NUMBER.fullmatch(word.text)
-        and upper.right + word.right - word.left >= lower.right
-        and is_next_line(upper, lower, page, space=0.35)
-    )
+    return is_full and is_next_line(upper, lower, page, MAX_KEY_SPACE_EM)
 
 
 def _has_answer(line: Phrase, pair: Pair, page: Neighbours) -> bool:

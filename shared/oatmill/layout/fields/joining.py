@@ -6,7 +6,7 @@ from bisect import bisect_left
 from oatmill.geometry import Rect
 from oatmill.layout.fields.kinds import COLONS, CURRENCY, ITEM_NUMBER, has_digit
 from oatmill.layout.fields.neighbours import Neighbours, are_aligned
-from oatmill.layout.fields.phrases import Phrase, merged
+from oatmill.layout.fields.phrases import MAX_SIZE_RATIO, Phrase, merged
 from oatmill.layout.lexicon import OPEN_ENDS
 from oatmill.layout.text.fragments import fragment_of
 from oatmill.layout.text.scripts import ends_sentence
@@ -20,8 +20,6 @@ MAX_LEADER_GAP_EM = 2.5
 MAX_LINE_SPACE_EM, MAX_INDENT_EM = 0.65, 2.5
 # A line of so many words that ends no sentence runs on.
 MIN_PROSE_WORDS = 8
-# OCR gives the lines of one paragraph sizes that differ by this much.
-MAX_SIZE_RATIO = 1.2
 
 _JOINT = re.compile(r"[-–—/().,\s]+")
 _PIECE = re.compile(r"[-–—/().,\s\d]{1,9}|\w")
@@ -66,7 +64,9 @@ def _is_next_piece(last: Phrase, other: Phrase, page: Neighbours) -> bool:
         return (
             last.entered or other.entered or bool(_JOINT.fullmatch(last.text) or _JOINT.fullmatch(other.text))
         )
-    return last.look == other.look and (len(last.text) == len(other.text) == 1 or (last.entered and gap < 1))
+    return (last.family, round(last.size)) == (other.family, round(other.size)) and (
+        len(last.text) == len(other.text) == 1 or (last.entered and gap < 1)
+    )
 
 
 def mark_leaders(phrases: list[Phrase], leaders: list[Rect]) -> None:
@@ -144,6 +144,8 @@ def _runs_on(upper: Phrase, lower: Phrase, page: Neighbours) -> bool:
     box, own, other = page.before(lower), page.after(upper), page.after(lower)
     if box and (box.is_box or box.has_colon) and lower.left - box.right < MAX_INDENT_EM * lower.size:
         return False
+    if _has_own_label(upper, lower, page):
+        return False
     if own and other and own is not other and own.is_figure and (other.is_figure or lower.has_colon):
         return False
     if upper.text[-1] in ",-/&" or upper.text.rsplit(maxsplit=1)[-1].lower() in OPEN_ENDS:
@@ -153,7 +155,12 @@ def _runs_on(upper: Phrase, lower: Phrase, page: Neighbours) -> bool:
     if lower.is_figure or (lower.has_colon and upper.left > upper.margin and upper.words < MIN_PROSE_WORDS):
         return False
     if lower.text[0] == "(":
-        return lower.words > 0 and upper.size >= lower.size
+        # A hint begins under its label. What is centred is a caption under a value.
+        return (
+            lower.words > 0
+            and abs(lower.left - upper.left) <= MAX_INDENT_EM * upper.size / 2
+            and not _is_centred(upper, lower)
+        )
     if upper.lines[0].words[-1].style.bold != lower.bold:
         return False
     if lower.text[0].islower():
@@ -161,4 +168,19 @@ def _runs_on(upper: Phrase, lower: Phrase, page: Neighbours) -> bool:
     is_full = upper.right >= lower.right - 3 * upper.size
     return (
         upper.words >= MIN_PROSE_WORDS and is_full and not ends_sentence(upper.text) and not lower.has_colon
+    )
+
+
+def _is_centred(upper: Phrase, lower: Phrase) -> bool:
+    return abs(upper.left + upper.right - lower.left - lower.right) < abs(upper.left - lower.left)
+
+
+def _has_own_label(upper: Phrase, lower: Phrase, page: Neighbours) -> bool:
+    """Tell whether each of two lines has a short label to its left."""
+    first, second = page.before(upper), page.before(lower)
+    if not first or not second or first is second or not second.text[0].isupper():
+        return False
+    return (
+        max(first.words, second.words, lower.words) < MIN_PROSE_WORDS / 2
+        and abs(first.left - second.left) < first.size
     )

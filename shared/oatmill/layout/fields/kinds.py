@@ -54,5 +54,7 @@ def is_figure(text: str) -> bool:
         return 3 * digits >= letters
     if pieces[0] == words[0]:
         return digits > 2 * letters
-    # "20 sacks" is a quantity, and "20 Interest" a numbered label.
+    # "20 sacks" is a quantity, but "20 Interest" is a numbered label, and "20095 Hamburg" a town.
+    if len(words) == 1 and words[0].istitle() and pieces[-1] == words[0] and len(words[0]) > len("EUR"):
+        return False
     return digits >= letters or (len(words) == 1 and (words[0].islower() or len(words[0]) <= len("EUR")))

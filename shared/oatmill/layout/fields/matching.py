@@ -29,7 +29,16 @@ def choose_pairs(proposed: list[Pair]) -> list[Pair]:
             pair.weight += FAIR
         if not pair.whole:
             pair.weight += FAIR / 2 * (leaning(pair.key.look) - leaning(pair.value.look))
-    return _match(proposed)
+    chosen = _match(proposed)
+    owners = {phrase: pair for pair in chosen for phrase in pair.phrases}
+    for pair in proposed:
+        # A pair whose two phrases are both well placed is no rival to either.
+        if (
+            len(winners := [owners[phrase] for phrase in pair.phrases if phrase in owners]) == 1
+            and winners[0] is not pair
+        ):
+            winners[0].rival = max(winners[0].rival, pair.weight)
+    return chosen
 
 
 def _tab_stops(pair: Pair) -> tuple[int, int]:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from oatmill.geometry import Rect, union
+from oatmill.layout.fields.blanks import blank_under
 from oatmill.layout.fields.kinds import (
     COLONS,
     CURRENCY,
@@ -26,12 +27,16 @@ from oatmill.model.marks import TICKED, UNTICKED
 
 # Wider than a space, so it was put there to part a bold label from its value.
 MIN_PARTING_GAP_EM = 0.45
+# Most spaces are narrower, and need not be searched for the start of a blank.
+MIN_BLANK_GAP_EM = 0.33
 # Entries that are further apart than this are in different blanks.
 MAX_ENTRY_GAP_EM = 0.7
 # A label that follows a value on its line has no more words than this.
 MAX_RUN_IN_WORDS = 4
 # A label and its value seldom have so many words together.
 MIN_SENTENCE_WORDS = 10
+# OCR gives words of one size sizes that differ by this much.
+MAX_SIZE_RATIO = 1.2
 
 _SEPARATORS = frozenset("-–—/•·;")
 _OPENERS = frozenset(f"(+{CURRENCY}")
@@ -97,6 +102,11 @@ def merged(pieces: list[Phrase], lines: list[Fragment]) -> Phrase:
     return whole
 
 
+def is_set_like(one: Phrase, other: Phrase) -> bool:
+    is_same_size = max(one.size, other.size) <= MAX_SIZE_RATIO * min(one.size, other.size)
+    return is_same_size and (one.bold, one.family, one.entered) == (other.bold, other.family, other.entered)
+
+
 @lru_cache(maxsize=256)
 def family_of(font: str) -> str:
     """Return the start of a font's name, which its bold and italic share."""
@@ -129,6 +139,7 @@ def _runs(line: Fragment, rulings: Rulings) -> Iterator[list[Word]]:
             last.text in (TICKED, UNTICKED)
             or word.text in (TICKED, UNTICKED)
             or (word.style.entered and word.left - last.right > word.style.size * MAX_ENTRY_GAP_EM)
+            or _begins_blank(words, at, rulings)
             or any(last.right - 1 <= x <= word.left + 1 for x in walls)
         ):
             yield words[start:at]
@@ -138,6 +149,14 @@ def _runs(line: Fragment, rulings: Rulings) -> Iterator[list[Word]]:
             yield words[start:cut]
             start = cut
     yield words[start:]
+
+
+def _begins_blank(words: list[Word], at: int, rulings: Rulings) -> bool:
+    last, word = words[at - 1], words[at]
+    if word.left - last.right < MIN_BLANK_GAP_EM * word.style.size or not has_letter(last.text):
+        return False
+    blank = blank_under(words[at:], rulings)
+    return blank is not None and blank[1] >= last.right - word.style.size / 2
 
 
 def _changes_role(last: Word, rest: list[Word]) -> bool:

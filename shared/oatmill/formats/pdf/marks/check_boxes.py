@@ -156,6 +156,7 @@ def _write(boxes: list[_Seen], sheet: Sheet) -> None:
     sheet.shades = [shade for shade in sheet.shades if not _lies_in(shade[0], frames)]
     sheet.curves = [rect for rect in sheet.curves if not _lies_in(rect, reaches)]
     sheet.dots = [rect for rect in sheet.dots if not _lies_in(rect, reaches)]
+    sheet.pictures = [picture for picture in sheet.pictures if not _lies_in(picture.rect, reaches)]
 
 
 def _lies_in(rect: Rect, places: list[Rect]) -> bool:
