@@ -16,7 +16,25 @@ from tests.pdfs import content_pdf, show
 HEIGHT, LEFT, RIGHT, BOTTOM = 792, 50, 562, 640
 # Regular and bold, by their names in a page's resources.
 FACES = {"F": "Helvetica", "B": "Helvetica-Bold", "T": "Times-Roman", "U": "Times-Bold", "C": "Courier"}
-KINDS = "code code code date date date name name town text text phone mail money money money money".split()
+KINDS = [
+    "code",
+    "code",
+    "code",
+    "date",
+    "date",
+    "date",
+    "name",
+    "name",
+    "town",
+    "text",
+    "text",
+    "phone",
+    "mail",
+    "money",
+    "money",
+    "money",
+    "money",
+]
 LABELS = {
     "en": "Invoice number|Customer ID|Purchase order|Issue date|Due date|Date of birth|Sales person|Full name|"
     "Place of work|Payment terms|Delivery method|Telephone|Email|Subtotal|Sales tax|Shipping|Amount due",

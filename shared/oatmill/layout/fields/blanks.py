@@ -1,4 +1,4 @@
-"""Find the blanks that a form has to write on, and take those that are typed, and leaders, out of its words."""
+"""Find the blanks that a form has to write on, and take typed blanks and leaders out of its words."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,8 +1,8 @@
 """Give each check box its label: the phrase beside it, or in a grid its row's and its column's."""
 
-from oatmill.layout.fields.evidence import DECISIVE, FAIR, STRONG, WEAK, Pair
 from oatmill.layout.fields.joining import is_next_line
 from oatmill.layout.fields.neighbours import Neighbours
+from oatmill.layout.fields.pair import DECISIVE, FAIR, STRONG, WEAK, Pair, Place
 from oatmill.layout.fields.phrases import Phrase, phrase_of
 from oatmill.layout.text.fragments import fragment_of
 
@@ -57,7 +57,7 @@ def _label_row(row: list[Phrase], page: Neighbours, taken: set[Phrase]) -> list[
             taken.add(label)
             whole = _answer(label) if is_left else _with_last_line(label, page, taken)
             is_doubtful = max(left, right) <= MAX_LABEL_GAP_EM and is_left != (left < right)
-            pairs.append(Pair(whole, box, DECISIVE + FAIR - STRONG * is_doubtful, "beside"))
+            pairs.append(Pair(whole, box, DECISIVE + FAIR - STRONG * is_doubtful, Place.BESIDE))
         elif pair := _from_afar(box, row, page):
             pairs.append(pair)
     return pairs
@@ -113,9 +113,9 @@ def _from_afar(box: Phrase, row: list[Phrase], page: Neighbours) -> Pair | None:
     )
     if header and is_header and (_is_in_grid(box, page) or not question):
         key = phrase_of([*(question.lines if question else []), *header.lines])
-        return Pair(key, box, FAIR if question else WEAK / 2, "beside")
+        return Pair(key, box, FAIR if question else WEAK / 2, Place.BESIDE)
     return (
-        Pair(question, box, FAIR + FAIR * question.has_leader, "beside")
+        Pair(question, box, FAIR + FAIR * question.has_leader, Place.BESIDE)
         if question and question is before
         else None
     )

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from oatmill.layout.fields.blanks import blank_under
 from oatmill.layout.fields.neighbours import Neighbours
 from oatmill.layout.fields.phrases import Phrase
-from oatmill.layout.fields.blanks import blank_under
 
 # The typeface of the entries holds no more of a form's text, and at least so many of its phrases are in
 # blanks.
@@ -51,7 +51,7 @@ def _mark_by_typeface(page: Neighbours) -> None:
 
 
 def _is_in_blank(phrase: Phrase, page: Neighbours) -> bool:
-    if phrase.has_colon or phrase.bold or phrase.words > MAX_ENTRY_WORDS or not page.ruling_under(phrase):
+    if phrase.has_colon or phrase.bold or phrase.words > MAX_ENTRY_WORDS or not page.is_on_line(phrase):
         return False
     before, above = page.before(phrase), page.above(phrase)
     if before and before.family != phrase.family:

@@ -12,11 +12,12 @@ from oatmill.layout.document.normalize import normalized
 from oatmill.layout.fields.blanks import split_off_blanks
 from oatmill.layout.fields.check_boxes import label_boxes
 from oatmill.layout.fields.entries import mark_entries
-from oatmill.layout.fields.evidence import Pair, propose_pairs
+from oatmill.layout.fields.evidence import propose_pairs
 from oatmill.layout.fields.growing import grow_pairs
 from oatmill.layout.fields.joining import join_pieces, join_wrapped_lines, mark_leaders, without_item_numbers
 from oatmill.layout.fields.matching import choose_pairs
 from oatmill.layout.fields.neighbours import Neighbours
+from oatmill.layout.fields.pair import Pair
 from oatmill.layout.fields.phrases import Phrase, words_to_phrases
 from oatmill.layout.fields.typeset import elements_to_sheets
 from oatmill.layout.tables.rulings import sheet_to_rulings

@@ -1,9 +1,9 @@
 """Let each chosen label and value take in its further lines, out of the phrases that are left over."""
 
-from oatmill.layout.fields.evidence import Pair
 from oatmill.layout.fields.joining import is_next_line
 from oatmill.layout.fields.kinds import AMOUNT, COLONS, ITEM_NUMBER
 from oatmill.layout.fields.neighbours import Neighbours, are_aligned
+from oatmill.layout.fields.pair import Pair, Place
 from oatmill.layout.fields.phrases import Phrase, is_set_like, phrase_of
 from oatmill.layout.text.fragments import joined
 
@@ -35,7 +35,7 @@ def _whole_value(pair: Pair, page: Neighbours, taken: set[Phrase]) -> Phrase:
         lower = page.below(last)
         if not lower or lower in taken or len(lines) >= MAX_VALUE_LINES:
             break
-        if pair.place == "above" or not _goes_on_below(pair, last, lower, page):
+        if pair.place is Place.ABOVE or not _goes_on_below(pair, last, lower, page):
             break
         taken.add(lower)
         lines += lower.lines
@@ -62,7 +62,7 @@ def _goes_on_below(pair: Pair, last: Phrase, lower: Phrase, page: Neighbours) ->
     if AMOUNT.fullmatch(last.text) or not is_next_line(last, lower, page, MAX_VALUE_SPACE_EM):
         return False
     if not are_aligned(last.lines[-1].rect, lower.lines[0].rect, last.size) and (
-        pair.place == "beside" or last.is_figure
+        pair.place is Place.BESIDE or last.is_figure
     ):
         return False
     if pair.value.is_figure and not lower.is_figure and pair.value.margin < pair.value.left:
@@ -72,7 +72,7 @@ def _goes_on_below(pair: Pair, last: Phrase, lower: Phrase, page: Neighbours) ->
     # A line that has a label of its own is another field's, found or not.
     before = page.before(lower)
     return not (
-        pair.place == "beside"
+        pair.place is Place.BESIDE
         and before
         and before is not pair.key
         and before.right > pair.key.left
@@ -81,8 +81,11 @@ def _goes_on_below(pair: Pair, last: Phrase, lower: Phrase, page: Neighbours) ->
 
 
 def _whole_key(pair: Pair, page: Neighbours, taken: set[Phrase]) -> Phrase:
+    # The line over a sum's label is more often another label, whose sum is left out.
+    if AMOUNT.fullmatch(pair.value.text) and pair.place is Place.BESIDE and not pair.key.has_leader:
+        return pair.key
     run = [pair.key]
-    while len(run) < MAX_KEY_LINES and pair.place != "above":
+    while len(run) < MAX_KEY_LINES and pair.place is not Place.ABOVE:
         upper = page.above(run[0])
         if (
             not upper
@@ -92,7 +95,7 @@ def _whole_key(pair: Pair, page: Neighbours, taken: set[Phrase]) -> Phrase:
         ):
             break
         run.insert(0, upper)
-    lower = page.below(pair.key) if pair.place == "beside" else None
+    lower = page.below(pair.key) if pair.place is Place.BESIDE else None
     if (
         lower
         and lower not in taken
@@ -117,12 +120,12 @@ def _wraps(upper: Phrase, lower: Phrase, pair: Pair, page: Neighbours) -> bool:
     ):
         return False
     reach = upper.lines[-1].right + word.right - word.left + upper.size
-    if pair.place == "beside":
+    if pair.place is Place.BESIDE:
         is_full = upper.right < pair.value.margin and (reach >= pair.value.left or pair.key.has_leader)
         is_full = is_full and reach >= lower.right
     else:
-        is_full = (
-            page.walls_between(upper.right, reach, upper) > 0 or not lower.has_colon and reach >= lower.right
+        is_full = page.walls_between(upper.right, reach, upper) > 0 or (
+            not lower.has_colon and reach >= lower.right
         )
     return is_full and is_next_line(upper, lower, page, MAX_KEY_SPACE_EM)
 

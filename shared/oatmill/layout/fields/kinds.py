@@ -1,6 +1,7 @@
 """Tell what kind of thing a piece of text is by its shape, in any language."""
 
 import re
+from typing import Literal
 
 from oatmill.layout.text.scripts import UNSPACED
 
@@ -16,13 +17,14 @@ ITEM_NUMBER = re.compile(r"\(?(?:\d{1,2} ?[a-z]?|[a-zA-Z]|[ivx]{2,4})[.)]?")
 AMOUNT = re.compile(
     rf"[-+−–=(]? ?(?:[{CURRENCY}]|[A-Z]{{3}})? ?[-−(]?\d[\d.,' ]*\)? ?(?:[{CURRENCY}%-]|[A-Z]{{2,3}})?"
 )
+NUMBERED = re.compile(r"\d{1,2}[a-z.)]{1,2} [^\W\d]")
 _ADDRESS = re.compile(r"\S+@\S+\.\w+|(?:https?://|www\.)\S+")
 _DATE = r"\d{1,4}[-./]\w{1,3}[-./]\d{2,4}|\d\d?\.? \w{3,9}\.?,? \d{4}|[^\W\d]{3,9}\.? \d\d? ?, \d{4}"
 # What no sentence or name ends in by chance: a date, a sum of money, a telephone number, a code.
 STRONG_FIGURE = re.compile(
     rf"(?:{_DATE})(?: (?:\S{{1,3}} (?:{_DATE})|\d\d?:\d\d\S*))?"
     rf"|[-+−]?[{CURRENCY}] ?\d[\d.,]*\d|-?\d[\d.,]*(?:[.,]\d\d(?: ?[{CURRENCY}]| [A-Z]{{3}})?| ?[{CURRENCY}])"
-    r"|[+(]?\d[\d ()./-]{7,}\d|(?=(?:\D*\d){4})[A-Z\d][A-Z\d./-]{5,}[A-Z\d]"
+    r"|[+(]?\d[\d ()./-]{7,}\d|(?=(?:\D*\d){4})(?!\d\.\d\.)[A-Z\d][A-Z\d./-]{5,}[A-Z\d]"
 )
 
 
@@ -38,6 +40,12 @@ def count_words(text: str) -> int:
     """Count the words that have letters, also in a script without spaces."""
     words = sum(map(has_letter, text.split()))
     return words if text.isascii() else max(words, len(UNSPACED.findall(text)) // IDEOGRAPHS_A_WORD)
+
+
+def kind_of(text: str) -> Literal["text", "date", "amount", "code"]:
+    if not is_figure(text):
+        return "text"
+    return "date" if re.match(_DATE, text) else "amount" if AMOUNT.fullmatch(text) else "code"
 
 
 def is_figure(text: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from oatmill.layout.fields.evidence import FAIR, STRONG, Pair
+from oatmill.layout.fields.pair import DECISIVE, FAIR, STRONG, WEAK, Pair, Place
 from oatmill.layout.fields.phrases import Look, Phrase
 
 # A pair of this weight is right nine times in ten, and may teach how the page sets its labels.
@@ -22,13 +22,15 @@ def choose_pairs(proposed: list[Pair]) -> list[Pair]:
         """Return up to 1 for the look of labels, and down to -1 for that of values."""
         return (keys[look] - values[look]) / (keys[look] + values[look] + MIN_HABIT_PAIRS)
 
-    stops = Counter(_tab_stops(pair) for pair in sure if pair.place == "beside")
+    stops = Counter(_tab_stops(pair) for pair in sure if pair.place is Place.BESIDE)
     known = set(sure)
     for pair in proposed:
-        if pair.place == "beside" and stops[_tab_stops(pair)] - (pair in known) >= MIN_HABIT_PAIRS:
+        if pair.place is Place.BESIDE and stops[_tab_stops(pair)] - (pair in known) >= MIN_HABIT_PAIRS:
             pair.weight += FAIR
         if not pair.whole:
-            pair.weight += FAIR / 2 * (leaning(pair.key.look) - leaning(pair.value.look))
+            as_value = leaning(pair.value.look)
+            is_like_label = as_value > 0 and not pair.value.is_figure
+            pair.weight += WEAK * leaning(pair.key.look) - (DECISIVE if is_like_label else WEAK) * as_value
     chosen = _match(proposed)
     owners = {phrase: pair for pair in chosen for phrase in pair.phrases}
     for pair in proposed:

@@ -60,7 +60,7 @@ class Neighbours:
         }
         return sorted(found, key=found.__getitem__)
 
-    def ruling_under(self, phrase: Phrase) -> bool:
+    def is_on_line(self, phrase: Phrase) -> bool:
         """Tell whether it is written on a line, or just above the bottom of its box."""
         x = (phrase.left + phrase.right) / 2
         found = between(self.rulings.horizontal, phrase.bottom - phrase.size / 3, phrase.bottom + phrase.size)

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from oatmill.geometry import IDENTITY
 from oatmill.model import Cell, Element, Sheet, Style, Word
 
+# Any measures would do that look like print.
 EM_PT, LETTER_PT, SPACE_PT, TAB_PT, LINE_PT, PADDING_PT = 10.0, 5.0, 3.0, 30.0, 12.0, 6.0
 # So much space keeps a paragraph from reading as the next line of the one before.
 PARAGRAPH_SPACE_PT = 10.0
+MAX_ADDRESS_LINE_LETTERS = 40
 
 _KINDS = frozenset({"heading", "paragraph", "list_item", "table", "header", "footer"})
 _PIECE = re.compile(r"\t| {3,}|[^ \t]+")
@@ -26,12 +28,18 @@ def elements_to_sheets(elements: Sequence[Element]) -> Iterator[Sheet]:
 
 def _text_sheet(elements: list[Element]) -> Sheet:
     sheet = Sheet(elements[0].page_number, 0.0, 0.0, IDENTITY)
-    for element in elements:
+    for last, element in pairwise([elements[0], *elements]):
+        sheet.height += 0.0 if _is_short(last) and _is_short(element) else PARAGRAPH_SPACE_PT
         for line in element.lines:
             sheet.words += _words(line.text, 0.0, sheet.height, _PLAIN)
             sheet.height += LINE_PT
-        sheet.height += PARAGRAPH_SPACE_PT
     return sheet
+
+
+def _is_short(element: Element) -> bool:
+    """Tell whether it may be a line of an address, each of which is often a paragraph."""
+    text = " ".join([line.text for line in element.lines])
+    return element.kind == "paragraph" and len(text) <= MAX_ADDRESS_LINE_LETTERS and ":" not in text[:-1]
 
 
 def _table_sheet(table: Element) -> Sheet:

@@ -1,0 +1,133 @@
+"""Weigh a value that stands under its label, or over its caption."""
+
+from collections.abc import Iterator
+
+from oatmill.layout.fields.evidence.beside import NEAR_EM
+from oatmill.layout.fields.evidence.grids import weigh_column
+from oatmill.layout.fields.evidence.wording import MIN_LARGER_RATIO, USUAL_KEY_WORDS, USUAL_VALUE_WORDS
+from oatmill.layout.fields.joining import is_next_line
+from oatmill.layout.fields.kinds import AMOUNT, NUMBERED, has_digit
+from oatmill.layout.fields.neighbours import Neighbours, are_aligned
+from oatmill.layout.fields.pair import DECISIVE, FAIR, STRONG, WEAK
+from oatmill.layout.fields.phrases import Phrase
+
+# The space between a label and the value under it: as a rule, and at the most. A caption is closer.
+USUAL_SPACE_EM, MAX_SPACE_EM, MAX_CAPTION_SPACE_EM = 0.8, 4.0, 2.0
+# A caption hangs no lower under its line.
+MAX_HANG_EM = 1.2
+# Each further em weighs so much against a pair, unless a box holds it together.
+SPACE_WEIGHT, BOXED_SPACE_WEIGHT = 1.0, 0.3
+# A label with a colon claims what follows it on its line, up to this far.
+MAX_CLAIM_EM = 18.0
+# An address has a number by its fourth line.
+MAX_NAME_LINES = 3
+
+
+def values_below(key: Phrase, page: Neighbours) -> Iterator[Phrase]:
+    """Yield what is under the label, and what is written in its box a line lower and further right."""
+    below, after = page.below(key), page.after(key)
+    if below and below.top - key.bottom <= MAX_SPACE_EM * key.size:
+        yield below
+    for value in page.lower_right(key, after.left if after else float("inf")):
+        if value.entered or key.has_colon or page.is_on_line(value):
+            if value is not below and not page.walls_between(key.left + key.size, value.left, value):
+                yield value
+            return
+
+
+def value_above(key: Phrase, page: Neighbours) -> Phrase | None:
+    above = None if key.has_colon else page.above(key)
+    return above if above and key.top - above.bottom <= MAX_CAPTION_SPACE_EM * key.size else None
+
+
+def weigh_below(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float]:
+    em, ruling = max(key.size, value.size), page.ruling_between(key, value)
+    is_boxed = not ruling and page.is_boxed(key, value)
+    is_aligned = are_aligned(key.rect, value.lines[0].rect, em)
+    if is_boxed:
+        yield FAIR + WEAK * (bool(NUMBERED.match(key.text)) + (value.size > MIN_LARGER_RATIO * key.size))
+    if not is_aligned:
+        yield -WEAK if is_boxed or value.entered else -STRONG
+    spare = max((value.top - key.bottom) / em - USUAL_SPACE_EM, 0)
+    yield -spare * (BOXED_SPACE_WEIGHT if is_boxed else SPACE_WEIGHT)
+    # A ruling that is no longer than the label only underlines it.
+    if ruling and ruling[2] - ruling[1] >= key.right - key.left + em:
+        yield -STRONG if value.entered else -WEAK
+    if key.has_leader:
+        yield -STRONG
+    if value.words > USUAL_VALUE_WORDS and not value.entered:
+        yield -FAIR
+    if _has_label_beside(value, page, is_astray=not (is_boxed or is_aligned)):
+        yield -STRONG
+    if not value.entered and _begins_row(key, value, page):
+        yield -STRONG
+    yield from _weigh_block(key, value, page)
+    yield from weigh_column(key, value, page)
+
+
+def _has_label_beside(value: Phrase, page: Neighbours, is_astray: bool) -> bool:
+    if not (before := page.before(value)):
+        return False
+    gap = (value.left - before.right) / value.size
+    is_blank_after = value.entered and is_astray and before.words > 0 and not before.entered
+    return (before.has_colon and gap < MAX_CLAIM_EM) or (is_blank_after and gap < NEAR_EM)
+
+
+def _begins_row(key: Phrase, value: Phrase, page: Neighbours) -> bool:
+    """Tell whether it is text with more cells after it, under a title that has a line to itself."""
+    after = None if value.is_figure or page.after(key) else page.after(value, 0)
+    if not after or after.has_colon or abs(after.top - value.top) > value.size / 4:
+        return False
+    return after.look == value.look and not page.walls_between(value.right, after.left, key)
+
+
+def _weigh_block(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float]:
+    """Two lines that are set alike are likely of one block. A name and address under another are a value."""
+    if key.look != value.look or key.text.isupper() != value.text.isupper():
+        yield STRONG * (key.size <= MIN_LARGER_RATIO * value.size and _begins_address(value, page))
+    elif not key.has_colon:
+        above = page.above(key)
+        yield -WEAK - STRONG * bool(above and above.look == key.look and is_next_line(above, key, page))
+
+
+def _begins_address(phrase: Phrase, page: Neighbours) -> bool:
+    """Tell whether it is a name over a few short lines, of which one has a number and a word."""
+    after = page.after(phrase)
+    if has_digit(phrase.text) or (after and AMOUNT.fullmatch(after.text)):
+        return False
+    for _ in range(MAX_NAME_LINES):
+        lower = page.below(phrase)
+        if not lower or max(phrase.words, lower.words) > USUAL_KEY_WORDS or phrase.has_colon:
+            return False
+        if phrase.is_figure or not is_next_line(phrase, lower, page):
+            return False
+        if lower.words and has_digit(lower.text) and not NUMBERED.match(lower.text):
+            return True
+        phrase = lower
+    return False
+
+
+def weigh_above(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float]:
+    """A caption is printed close under the line or box that holds its value, or in brackets."""
+    ruling, upper = page.ruling_between(value, key), page.above(value)
+    is_on_line = (
+        ruling and ruling[0] - value.bottom < value.size and key.top - ruling[0] < MAX_HANG_EM * key.size
+    )
+    is_aligned = are_aligned(key.rect, value.rect, key.size + value.size)
+    is_bracketed = key.text[0] == "(" and key.text[-1] == ")" and is_aligned
+    is_covered = upper and value.top - upper.bottom < value.size
+    if is_bracketed:
+        yield DECISIVE + WEAK
+    elif not is_on_line:
+        yield -STRONG
+    if value.entered or value.family != key.family or value.size > MIN_LARGER_RATIO * key.size:
+        yield WEAK * is_aligned + (STRONG + FAIR * (not is_covered) if is_on_line else 0.0)
+    is_header = value.bold and not (key.bold or value.entered or is_bracketed or value.size > key.size)
+    if is_header or key.has_leader or key.size > MIN_LARGER_RATIO * value.size:
+        yield -DECISIVE
+    if upper and is_covered and upper.look == value.look:
+        yield -DECISIVE
+    # The value has a nearer label over it.
+    is_nearer = upper and upper.look == key.look and value.top - upper.bottom < key.top - value.bottom
+    if upper and is_nearer and not page.ruling_between(upper, value):
+        yield -STRONG

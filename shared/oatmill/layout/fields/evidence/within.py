@@ -1,0 +1,39 @@
+"""Cut a short phrase that ends in a figure, where nothing but their kinds parts the label from the value."""
+
+from oatmill.layout.fields.evidence.wording import USUAL_KEY_WORDS, can_be_key
+from oatmill.layout.fields.kinds import AMOUNT, STRONG_FIGURE, has_digit
+from oatmill.layout.fields.neighbours import Neighbours
+from oatmill.layout.fields.pair import FAIR, STRONG, Pair, Place
+from oatmill.layout.fields.phrases import Phrase, phrase_of
+from oatmill.layout.lexicon import NUMBER_WORD, OPEN_ENDS, PAGE_NUMBER
+from oatmill.layout.text.fragments import fragment_of
+from oatmill.layout.text.scripts import UNSPACED
+
+# A word this short before a figure is a preposition, a currency, or the state before a postcode.
+MAX_PARTICLE_LETTERS = 2
+
+
+def pair_within(phrase: Phrase, page: Neighbours) -> Pair | None:
+    text, words = phrase.text, phrase.lines[0].words
+    if len(phrase.lines) > 1 or phrase.has_colon or phrase.is_in_sentence or text[0].islower():
+        return None
+    if not has_digit(text) or PAGE_NUMBER.fullmatch(text) or UNSPACED.search(text):
+        return None
+    for at in range(1, min(len(words), USUAL_KEY_WORDS + 1)):
+        last = words[at - 1].text
+        if has_digit(last) or last[-1] == ",":
+            break
+        key, value = phrase_of([fragment_of(words[:at])]), phrase_of([fragment_of(words[at:])])
+        is_number = bool(NUMBER_WORD.search(key.text)) and value.is_figure
+        if not (is_number or STRONG_FIGURE.fullmatch(value.text)):
+            continue
+        if key.text.count("(") != key.text.count(")") or not can_be_key(key):
+            return None
+        if is_number and words[at + 1 :] and words[at + 1].text.islower():
+            value = phrase_of([fragment_of(words[at : at + 1])])
+        after = page.after(phrase)
+        is_open = last.lower() in OPEN_ENDS or (len(last) <= MAX_PARTICLE_LETTERS and not is_number)
+        has_sum = bool(after and AMOUNT.fullmatch(after.text))
+        weight = Place.WITHIN.value + FAIR * is_number - STRONG * (is_open + has_sum)
+        return Pair(key, value, weight, Place.WITHIN, phrase)
+    return None
