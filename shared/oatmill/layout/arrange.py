@@ -83,7 +83,7 @@ def lay_out(sheet: Sheet, multicolumn: bool) -> PageLayout:
 
 
 def _label(passages: list[Passage], body: Style, sheet: Sheet) -> list[Passage]:
-    passages = mark_headings(move_footnotes_last(passages, body, sheet), body, sheet.rulings)
+    passages = mark_headings(move_footnotes_last(passages, body, sheet), body, sheet)
     passages = without_bare_figures(passages)
     move_asides_after(passages)
     nest_list_items(passages)

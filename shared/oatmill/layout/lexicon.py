@@ -16,6 +16,8 @@ class Language(NamedTuple):
     figure: str = ""  # and anything else
     note: str = ""  # what begins a note under either
     division: str = ""  # what a numbered part of a document is called
+    clause: str = ""  # and what else may stand before the number of a heading
+    street: str = ""  # what a street or a post box is called
     page: str = ""
     number: str = ""  # what ends a label that asks for a number
     out_of: str = ""  # as in "page 2 of 9"
@@ -34,6 +36,9 @@ LANGUAGES = {
         "scheme listing",
         note="source sources note notes",
         division="chapter part section unit appendix annex article",
+        clause="item note schedule exhibit clause step",
+        street="street st road rd avenue ave drive dr lane ln way boulevard blvd parkway pkwy place plaza "
+        "court square highway suite floor box",
         page="page pages p.",
         number="no number id",
         out_of="of",
@@ -49,6 +54,7 @@ LANGUAGES = {
         figure="abbildung abb",
         note="quelle quellen anmerkung anmerkungen",
         division="kapitel teil abschnitt anhang artikel",
+        street="straße strasse str weg platz allee gasse postfach",
         page="seite",
         number="nr nummer",
         out_of="von",
@@ -61,6 +67,7 @@ LANGUAGES = {
         figure="graphique",
         division="chapitre partie annexe",
         number="n° nº numéro",
+        street="rue chemin allée quai cedex",
         out_of="de sur",
         conjunction="et ou",
         connective="de des du la le les pour aux à en",
@@ -70,6 +77,7 @@ LANGUAGES = {
         figure="figura gráfico grafico",
         note="fuente nota",
         division="capítulo parte sección anexo artículo",
+        street="calle avenida paseo",
         page="página",
         number="núm número",
         connective="del los las para por",
@@ -78,6 +86,7 @@ LANGUAGES = {
         table="tabella",
         note="fonte",
         division="capitolo sezione allegato articolo",
+        street="viale piazza corso",
         page="pagina",
         out_of="di",
         connective="di della delle dei degli",
@@ -137,6 +146,19 @@ CELL_MARKER = re.compile(
 SECTION_NUMBER = re.compile(r"((?:\d{1,2}|[A-Z](?=\.)|[IVX]{2,5}(?=\.))(?:\.\d{1,2})*)\.?\s+(?=[^\W\d])")
 # A heading's number on a line of its own.
 DIVISION = re.compile(rf"{_any_of(_ALL.division)} \w{{1,6}}[.:]?|[IVX]+\.|\d\d?\.")
+# The number that opens a heading, and the word before it: "2.1", "Section 3:", "Note 6 —".
+NAMED_NUMBER = re.compile(
+    rf"({_any_of(f'{_ALL.division} {_ALL.clause}')}) ((?:\d{{1,2}}[A-C]?|[IVX]{{1,5}})(?:\.\d{{1,2}})*)"
+    r"(?:\s*[.:–—-]\s*|\s+(?=[^\Wa-z\d]))(?=[^\W\d])"
+)
+# A line of a postal address: a street and its number, or a town and its postcode.
+POSTAL_LINE = re.compile(
+    rf"^\d{{1,5}}[A-Za-z]?,? (?:[A-Z\d][\w.]* ){{0,4}}{_any_of(_ALL.street)}\b"
+    rf"|^[A-Z][\w. -]{{0,24}}{_any_of(_ALL.street)}\.? \d{{1,5}}[a-z]?$"
+    r"|^(?!19|20)\d{3,5} [A-Z][A-Za-z .]+, [A-Z]"
+    r"|[A-Za-z],? [A-Z]{2},? \d{5}(?:-\d{4})?$|, [A-Z][A-Za-z ]+,? \d{5}(?:-\d{4})?$"
+    r"|^(?:[A-Z]{1,2}[- ])?\d{5} [A-ZÀ-Þ][^\W\d]+$|\b[A-Z]{1,2}\d\d? \d[A-Z]{2}$"
+)
 NOTE_MARK = re.compile(r"\d{1,3}\.?\s*[^\d\s.,%)]|[*†‡§¹²³⁴-⁹ᵃᵇᶜᵈᵉᶠ]")
 PAGE_NUMBER = re.compile(
     rf"(?:{_any_of(_ALL.page)}\s*)?[-–—\[(]?\s*"

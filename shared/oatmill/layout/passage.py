@@ -43,6 +43,8 @@ class Passage(Struct, gc=False, eq=False):
     space_below: float = float("inf")
     column: tuple[float, float] = (0.0, 0.0)  # its left and right edges
     is_underlined: bool = False
+    is_beside_title: bool = False  # it shares its line with one in larger type
+    is_banded: bool = False  # it lies alone on a shaded band
     continues: bool = False  # the paragraph before it, from another column
 
     @property

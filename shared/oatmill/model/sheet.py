@@ -23,6 +23,7 @@ class Style(Struct, frozen=True, gc=False):
     entered: bool = False  # typed into a form field or a note, or stamped
     heading: int = 0  # its level, if the file tags it as a heading
     invisible: bool = False  # drawn with no ink, as a scan's text layer is
+    colour: int = 0  # as 0xRRGGBB; 0 for black and the greys
 
 
 class Word(Struct, gc=False):

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from oatmill.formats.docx.code import join_code
 from oatmill.formats.docx.context import Context
+from oatmill.formats.docx.headings import mark_headings
 from oatmill.formats.docx.items import StoryElement, moved, text_item
 from oatmill.formats.docx.markup import Node, R, W, switch
 from oatmill.formats.docx.package import Package
@@ -24,6 +25,7 @@ def read_docx(package: Package, settings: ReadSettings) -> Content:
     context = Context(package, settings)
     headers, footers = _margin_parts(context, "header"), _margin_parts(context, "footer")
     body = list(join_code(list(Story(context, package.main, settings.max_words).read(context.body))))
+    mark_headings(body)
     notes = [*_notes(context, "footnote"), *_notes(context, "endnote")]
     items = [*_margin(context, "header", headers), *body, *notes, *_margin(context, "footer", footers)]
     return Content(items, list(context.warnings), context.loss)

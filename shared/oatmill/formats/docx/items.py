@@ -1,6 +1,7 @@
 """What the reader makes of a DOCX: elements, and what else the record and OCR need of each."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -24,6 +25,14 @@ class CodeLine(Struct, frozen=True):
     blank_lines: int  # the empty paragraphs before it
 
 
+class Type(NamedTuple):
+    """How a whole paragraph is set. Each field outranks the next."""
+
+    size: float  # in half-points
+    bold: bool
+    capitals: bool
+
+
 class StoryElement(Struct):
     element: Element
     paragraphs: list[str]  # its own text, or that of each paragraph in its cells
@@ -31,6 +40,7 @@ class StoryElement(Struct):
     picture: Picture | None = None
     is_monospaced: bool = False
     code_line: CodeLine | None = None
+    type: Type | None = None  # for a paragraph of the main text
     inner: list["StoryElement"] = []  # what a table's cells hold
 
     @property

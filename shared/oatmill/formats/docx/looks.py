@@ -13,6 +13,8 @@ MIXED = "mixed"
 
 _SWITCHES = {
     f"{W}vanish": "hidden",
+    f"{W}b": "bold",
+    f"{W}caps": "capitals",
     f"{W}strike": "struck",
     f"{W}dstrike": "struck_twice",
     **{W + name: "is_complex" for name in ("cs", "rtl")},
@@ -37,6 +39,8 @@ class Look(Struct, frozen=True, gc=False):
     position: float = 0.0  # above the baseline, in half-points
     alignment: str = "baseline"  # or superscript, or subscript
     hidden: bool = False
+    bold: bool = False
+    capitals: bool = False  # its letters show as capitals, however they were typed
     struck: bool = False
     struck_twice: bool = False
     colour: str = ""  # if empty, Word takes black or white, whichever shows on the shading

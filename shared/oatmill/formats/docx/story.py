@@ -7,6 +7,7 @@ from oatmill.formats.docx.check_boxes import before_labels
 from oatmill.formats.docx.context import Context
 from oatmill.formats.docx.drawings import read_drawing
 from oatmill.formats.docx.equations import EQUATIONS
+from oatmill.formats.docx.headings import type_of
 from oatmill.formats.docx.items import CodeLine, StoryElement, moved, text_item, unseen_item
 from oatmill.formats.docx.markup import REMOVED, Node, W, child, unwrapped
 from oatmill.formats.docx.runs import Runs
@@ -89,6 +90,8 @@ class Story:
         may_be_code = (style.is_code and kind != "heading") or (is_monospaced and kind == "paragraph")
         item = text_item(kind, marker + (own if links or may_be_code else before_labels(own)), links, level)
         item.recorded, item.is_monospaced = [marker + recorded], is_monospaced
+        if kind != "caption" and not may_be_code and self._part == self._context.package.main:
+            item.type = type_of(spans, own)
         if may_be_code:
             item.code_line = CodeLine(style.is_code, lead, style.indent, self._blank_lines)
         return item

@@ -91,7 +91,9 @@ class Styles:
             outer, inner = (self._changes[self.get(id).id] for id in key)
             # Where both styles turn one of these on, they cancel out.
             toggled = {
-                name: outer.get(name, False) != inner[name] for name in ("hidden", "struck") if name in inner
+                name: outer.get(name, False) != inner[name]
+                for name in ("hidden", "struck", "bold", "capitals")
+                if name in inner
             }
             self._looks[key] = Look(**self._usual | outer | inner | toggled)
         changes = read_changes(properties, self._theme)

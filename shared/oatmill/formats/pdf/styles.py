@@ -1,4 +1,4 @@
-"""The size, weight, slant and direction in which each text object is set."""
+"""The size, weight, slant, colour and direction in which each text object is set."""
 
 import math
 import re
@@ -11,7 +11,9 @@ from oatmill.geometry import Matrix, transform
 from oatmill.model import Style, Word
 
 # Names say more than descriptors do, which many producers fill with constants.
-_BOLD = re.compile(r"bold|black|heavy|demi|-medi(?:ital)?$|[-,.]bd?(?:it?|cn)?$|^(?:cm|sf|ec|lm)\w*bx|^cmb\d")
+_BOLD = re.compile(
+    r"bold|black|blk|heavy|demi|-medi(?:ital)?$|[-,.]bd?(?:it?|cn)?$|^(?:cm|sf|ec|lm)\w*bx|^cmb\d"
+)
 _ITALIC = re.compile(r"ital|obli|[-,.](?:bd?)?it?$|^(?:cm|sf|ec)\w*(?:ti|mi|sl)\d")
 # A name such as CIDFont+F2 says nothing, and leaves only the descriptor's weight.
 _NAMELESS = re.compile(rb"(?:\w+\+)*(?:[A-Z]{1,2}\d+|TT\w+t00|Font\d+|T3Font_\d+)?")
@@ -29,7 +31,7 @@ CAPITAL_HEIGHT_EM = 0.7
 @lru_cache(maxsize=1024)
 def style_of(packed: bytes, to_shown: Matrix, user_unit: float) -> Style:
     """Return the style of a packed `Setting`. Its angle is that on the page as displayed."""
-    name, size, extent, a, b, c, d, mode, heading, flags, weight = Setting.unpack(packed)
+    name, size, extent, a, b, c, d, mode, heading, flags, weight, colour = Setting.unpack(packed)
     flags = max(flags, 0) & (_ITALIC_FLAG | _FORCE_BOLD_FLAG)
     if mode == _FILL_AND_STROKE or (_NAMELESS.fullmatch(name) and weight in _BOLD_WEIGHTS):
         flags |= _FORCE_BOLD_FLAG
@@ -37,7 +39,8 @@ def style_of(packed: bytes, to_shown: Matrix, user_unit: float) -> Style:
     if not name and not em / MAX_GLYPH_HEIGHT_EM <= extent <= em * MAX_GLYPH_HEIGHT_EM / 2:
         em = extent / CAPITAL_HEIGHT_EM
     em = round(em * user_unit, 1) if math.isfinite(em) else 0.0
-    style = _shared_style(name, flags, em or 0.1, angle_of((a, b) if size >= 0 else (-a, -b), to_shown))
+    angle = angle_of((a, b) if size >= 0 else (-a, -b), to_shown)
+    style = _shared_style(name, flags, em or 0.1, angle, colour)
     if mode == _INVISIBLE:
         style = _as_invisible(style)
     return _as_heading(style, heading) if heading else style
@@ -70,8 +73,8 @@ def _as_heading(style: Style, level: int) -> Style:
 
 
 @lru_cache(maxsize=1024)
-def _shared_style(base_name: bytes, flags: int, size: float, angle: int) -> Style:
+def _shared_style(base_name: bytes, flags: int, size: float, angle: int, colour: int) -> Style:
     name = base_name.decode("latin-1").rpartition("+")[2]
     bold = bool(flags & _FORCE_BOLD_FLAG or _BOLD.search(name.lower()))
     italic = bool(flags & _ITALIC_FLAG or _ITALIC.search(name.lower()))
-    return Style(size, bold, italic, name, angle)
+    return Style(size, bold, italic, name, angle, colour=colour)

@@ -1,25 +1,38 @@
 """Mark the paragraphs that stand out as headings. The document gives them their levels later."""
 
-import re
 from bisect import bisect
 from itertools import groupby
 from operator import itemgetter
 
 from oatmill.geometry import Rect, union
+from oatmill.layout.blocks.lookalikes import (
+    ADDRESS_LINES,
+    MAX_HEADING_LETTERS,
+    is_address,
+    is_label,
+    is_remark,
+    is_sentence,
+    is_title_case,
+    is_value,
+    names_authors,
+    reads_like_title,
+    title_start,
+)
+from oatmill.layout.blocks.paragraphs import changes_case
+from oatmill.layout.blocks.shared_lines import split_off_titles
 from oatmill.layout.lexicon import (
     BULLET,
     DIVISION,
-    LEADER,
     MIN_PARAGRAPH_LETTERS,
+    NAMED_NUMBER,
     SECTION_NUMBER,
-    SOURCE,
     WEAK_MARKER,
 )
-from oatmill.layout.passage import MIN_BODY_PT, Passage
+from oatmill.layout.passage import MIN_BODY_PT, MIN_DISPLAY_PT, Passage
 from oatmill.layout.text.scripts import ends_sentence
-from oatmill.model import Style
+from oatmill.model import Sheet, Style
 
-MAX_HEADING_LINES, MAX_HEADING_LETTERS = 4, 220
+MAX_HEADING_LINES = 4
 # One step up the printer's scale, as from 10 to 11 points; and a size that is a heading's on its own.
 LARGER_RATIO, MUCH_LARGER_RATIO = 1.08, 1.3
 # Bold or capitals make a heading of type that is a little smaller than the body's.
@@ -36,27 +49,21 @@ MAX_WRAP_SPACE_EM, MAX_NUMBER_SPACE_EM = 0.75, 3.0
 MIN_SERIES = 4
 # An underline lies this near the foot and both ends of its line. More rulings are a form's or a chart's.
 UNDERLINE_REACH_EM, MAX_UNDERLINES = 0.35, 100
+# A band behind a heading is no taller than this for each line, and fills this share of the column.
+MAX_BAND_EM, MIN_BAND_SHARE = 2.5, 0.8
+# A table's title stands this near above it, and begins this near its edge.
+MAX_TABLE_TITLE_EM = 2.0
+# A typed page, all in one style, has its title among this many first lines.
+MAX_TYPED_TITLE_PLACE = 3
 
 _top = itemgetter(1)
-_NOT_A_TITLE = re.compile(r"^[*†]|[=<>≤≥∑∫@]|https?:|www\.")
-_WORD = re.compile(r"[^\W\d_]{3}|[^\W\d_\x00-\u2e7f]")
 _MAY_HEAD = ("paragraph", "list_item")
 
 
-def reads_like_title(text: str) -> bool:
-    number = SECTION_NUMBER.match(text)
-    title = text[number.end() :] if number else text
-    return (
-        len(text) <= MAX_HEADING_LETTERS
-        and text[-1] not in ",;"
-        and _WORD.search(text) is not None
-        and 2 * sum(map(str.isalpha, title)) >= len(title) - title.count(" ")
-        and not (_NOT_A_TITLE.search(text) or BULLET.match(text) or LEADER.search(text) or SOURCE.match(text))
-    )
-
-
-def mark_headings(passages: list[Passage], body: Style, rulings: list[Rect]) -> list[Passage]:
-    underlines = sorted(rulings, key=_top) if len(rulings) <= MAX_UNDERLINES else []
+def mark_headings(passages: list[Passage], body: Style, sheet: Sheet) -> list[Passage]:
+    underlines = sorted(sheet.rulings, key=_top) if len(sheet.rulings) <= MAX_UNDERLINES else []
+    bands = [rect for rect, _ in sheet.shades] if len(sheet.shades) <= MAX_UNDERLINES else []
+    passages = split_off_titles(passages, LARGER_RATIO * body.size, MAX_GAP_EM)
     # From the end, so that each knows whether a heading follows it.
     marked: list[Passage] = []
     for at in reversed(range(len(passages))):
@@ -66,14 +73,21 @@ def mark_headings(passages: list[Passage], body: Style, rulings: list[Rect]) -> 
                 _put_before(passage, after)
                 continue
             passage.is_underlined = len(passage.lines) == 1 and _is_underlined(passage, underlines)
-            if _is_heading(passage, passages[at - 1] if at else None, after, body):
+            passage.is_banded = bool(bands) and _is_banded(passage, bands)
+            before = passages[at - 1] if at else None
+            if _is_heading(passage, before, after, body) and not _is_lookalike(
+                passage, before, marked[: -ADDRESS_LINES - 2 : -1], body
+            ):
                 passage.kind, passage.level = "heading", passage.lines[0].style.heading
                 if after and after.kind == "heading" and _wraps(passage, after):
                     _put_before(passage, after)
+                    if after.text.isupper() and is_remark(after.text):
+                        after.kind = "paragraph"
                     continue
         marked.append(passage)
     marked.reverse()
     _unmark_series(marked)
+    _mark_typed_title(marked, body)
     return marked
 
 
@@ -85,6 +99,46 @@ def _is_underlined(passage: Passage, rulings: list[Rect]) -> bool:
         bisect(rulings, passage.bottom - reach, key=_top) : bisect(rulings, passage.bottom + reach, key=_top)
     ]
     return any(abs(ruling[0] - passage.left) <= reach >= abs(ruling[2] - passage.right) for ruling in near)
+
+
+def _is_banded(passage: Passage, bands: list[Rect]) -> bool:
+    tallest = MAX_BAND_EM * passage.lines[0].size * len(passage.lines)
+    least, middle = (
+        MIN_BAND_SHARE * (passage.column[1] - passage.column[0]),
+        (passage.top + passage.bottom) / 2,
+    )
+    return any(
+        top < middle < bottom <= top + tallest
+        and left <= passage.left + 1
+        and right >= max(passage.right, left + least)
+        for left, top, right, bottom in bands
+    )
+
+
+def _mark_typed_title(passages: list[Passage], body: Style) -> None:
+    """Where all is in one style, the title is the last of the short lines in capitals that open the page."""
+    title = None
+    for passage in passages[: MAX_TYPED_TITLE_PLACE + 1]:
+        if passage.kind != "paragraph" or passage.is_inset:
+            return
+        if not passage.text.isupper():
+            break
+        title = passage
+    else:
+        return
+    if (
+        title
+        and len(title.lines) == 1
+        and title.text.replace(" ", "").isalpha()
+        and reads_like_title(title.text)
+    ):
+        is_typed = all(
+            p.kind != "heading" and line.size <= body.size and not line.bold
+            for p in passages
+            for line in p.lines
+        )
+        if is_typed and title.lines[0].gap <= MAX_GAP_EM * body.size:
+            title.kind = "heading"
 
 
 def _put_before(passage: Passage, heading: Passage) -> None:
@@ -99,9 +153,19 @@ def _wraps(passage: Passage, heading: Passage) -> bool:
         passage.space_below <= MAX_WRAP_SPACE_EM * heading.size
         and len(passage.lines) + len(heading.lines) <= MAX_HEADING_LINES
         and _is_alike(heading, passage)
+        and passage.space_below >= -heading.size / 2
         and passage.text[-1] not in ".?"
-        and not (SECTION_NUMBER.match(heading.text) or WEAK_MARKER.match(heading.text))
+        and not changes_case(passage.lines[-1], heading.lines[0])
+        and _are_aligned(passage, heading)
+        and not (title_start(heading.text) or WEAK_MARKER.match(heading.text))
     )
+
+
+def _are_aligned(passage: Passage, below: Passage) -> bool:
+    """Tell whether they are flush on one side or centred, or the second hangs under a number."""
+    left, right = below.left - passage.left, below.right - passage.right
+    is_aligned = min(abs(left), abs(right), abs(left + right) / 2) < below.size
+    return is_aligned or bool(title_start(passage.text)) or passage.lines[-1].gap > 0
 
 
 def _unmark_series(passages: list[Passage]) -> None:
@@ -126,18 +190,34 @@ def _is_heading(passage: Passage, before: Passage | None, after: Passage | None,
     if (
         lines[0].has_drawn_bullet
         or lines[0].style.entered
+        or (text[-1] == ";" and not (lines[0].bold and passage.size >= LARGER_RATIO * body.size))
         or not reads_like_title(text)
         or any(line.gap > MAX_GAP_EM * line.size for line in lines)
     ):
         return False
     if lines[0].style.heading:
-        return not _is_sentence(text)
+        return not is_sentence(text)
     if _captions(before, passage) or (after and after.kind == "heading" and _heads_nothing(passage, after)):
         return False
     if passage.size >= MUCH_LARGER_RATIO * body.size:
         is_all_large = text[-1] == "." and (after is None or _is_alike(after, passage))
-        return not (is_all_large or (_is_sentence(text) and len(lines) > 1))
-    return not (text[0].islower() or _is_sentence(text))
+        return not (is_all_large or (is_sentence(text) and len(lines) > 1))
+    return not (text[0].islower() or is_sentence(text))
+
+
+def _is_lookalike(passage: Passage, before: Passage | None, following: list[Passage], body: Style) -> bool:
+    if (passage.is_beside_title and passage.size < MIN_DISPLAY_PT) or names_authors(
+        passage, before, following
+    ):
+        return True
+    if passage.size >= MUCH_LARGER_RATIO * body.size:
+        return is_address(passage, [])
+    return (
+        is_remark(passage.text)
+        or is_label(passage, following)
+        or is_value(passage, before)
+        or is_address(passage, following)
+    )
 
 
 def _stands_out(passage: Passage, text: str, after: Passage | None, body: Style) -> bool:
@@ -151,6 +231,8 @@ def _stands_out(passage: Passage, text: str, after: Passage | None, body: Style)
     if DIVISION.fullmatch(text) and " " in text and text[-1] != ".":
         return min(passage.space_above, passage.space_below) >= MIN_SPACE_EM * body.size
     is_bold = lines[0].bold and not body.bold and all(line.bold for line in lines)
+    if is_bold and _heads_table(passage, after):
+        return True
     if ratio < MIN_SIZE_RATIO:
         # A sidebar has a smaller body of its own.
         return is_bold and passage.size >= MIN_BODY_PT and _heads_small_text(passage, after, body)
@@ -160,7 +242,44 @@ def _stands_out(passage: Passage, text: str, after: Passage | None, body: Style)
         return is_bold or (is_brief and not _is_listed(passage, after))
     if is_bold:
         return len(lines) <= 3 and not _is_listed(passage, after)
-    return is_brief and _is_set_off(passage, text, after, body)
+    return is_brief and (
+        _is_marked_out(passage, text, after, body) or _is_set_off(passage, text, after, body)
+    )
+
+
+def _heads_table(passage: Passage, after: Passage) -> bool:
+    """Tell whether it stands at a table's top left, in type as large as the table's, which may be small."""
+    if not after.table or len(passage.lines) > 1:
+        return False
+    reach = MAX_TABLE_TITLE_EM * passage.size
+    sizes = [cell.fragments[0].size for cell in after.table.cells if cell.fragments]
+    return (
+        abs(after.left - passage.left) <= reach >= after.top - passage.bottom >= 0
+        and passage.size >= sizes[-1]
+    )
+
+
+def _is_marked_out(passage: Passage, text: str, after: Passage, body: Style) -> bool:
+    """Tell whether a colour, a band or a word such as "SECTION" sets a few words off from what follows."""
+    line = passage.lines[0]
+    if len(line.words) > MAX_PLAIN_WORDS or line.size < MIN_PLAIN_SIZE_RATIO * body.size:
+        return False
+    if text.isupper() and NAMED_NUMBER.match(text):
+        return not NAMED_NUMBER.match(after.text if after.lines else "") or after.kind == "heading"
+    if passage.space_above < MIN_SPACE_EM * body.size or passage.space_below == float("inf"):
+        return False
+    if passage.is_banded and text.isupper():
+        return True
+    # A link has a colour too, and an underline.
+    is_coloured = (
+        all(word.style.colour not in (0, body.colour) for word in line.words) and not passage.is_underlined
+    )
+    is_closer_below = passage.space_below <= passage.space_above
+    return (
+        is_coloured
+        and is_closer_below
+        and (bool(after.table) or (not after.is_inset and after.lines[0].style.colour != line.style.colour))
+    )
 
 
 def _has_room(passage: Passage, body: Style) -> bool:
@@ -204,7 +323,7 @@ def _is_set_off(passage: Passage, text: str, after: Passage, body: Style) -> boo
     if is_other_type:
         return leads and not _is_alike(after, passage)
     is_short = first.right - first.left < MAX_PLAIN_WIDTH * (passage.column[1] - passage.column[0])
-    return leads and is_short and after.kind == "paragraph" and len(after.lines) > 1 and _is_title_case(text)
+    return leads and is_short and after.kind == "paragraph" and len(after.lines) > 1 and is_title_case(text)
 
 
 def _may_head(passage: Passage, after: Passage, number: str) -> bool:
@@ -229,22 +348,10 @@ def _heads_nothing(passage: Passage, heading: Passage) -> bool:
     )
 
 
-def _is_sentence(text: str) -> bool:
-    words = text.count(" ") + 1
-    if text[0].islower():
-        return words > MAX_PLAIN_WORDS
-    is_long = words >= (MAX_PLAIN_WORDS - 1 if text[-1] == "." else 2 * MAX_PLAIN_WORDS)
-    return is_long and text[-1] in ".:" and not _is_title_case(text)
-
-
-def _is_title_case(text: str) -> bool:
-    words = [word for word in text.split() if len(word) > 3]
-    return text[0].isupper() and text[-1] != ")" and all(not word[0].islower() for word in words[:8])
-
-
 def _is_listed(passage: Passage, after: Passage) -> bool:
     """Tell whether it is only the first of several paragraphs in the same type."""
-    return after.kind != "heading" and _is_alike(after, passage)
+    is_alike = after.kind != "heading" and _is_alike(after, passage)
+    return is_alike and not changes_case(passage.lines[-1], after.lines[0])
 
 
 def _is_alike(other: Passage, passage: Passage) -> bool:

@@ -5,7 +5,16 @@ from collections import Counter
 from itertools import pairwise
 from operator import attrgetter
 
-from oatmill.layout.lexicon import BULLET, CAPTION, LEADER, NOTE_MARK, SECTION_NUMBER, SOURCE, WEAK_MARKER
+from oatmill.layout.lexicon import (
+    BULLET,
+    CAPTION,
+    LEADER,
+    NAMED_NUMBER,
+    NOTE_MARK,
+    SECTION_NUMBER,
+    SOURCE,
+    WEAK_MARKER,
+)
 from oatmill.layout.passage import FlowItem, Passage, passage_of
 from oatmill.layout.text.fragments import Fragment
 from oatmill.layout.text.lines import lines_of
@@ -158,7 +167,10 @@ class _Column:
     def _changes_type(self, first: int, at: int) -> bool:
         last, line = self.lines[at - 1], self.lines[at]
         if last.style is line.style and last.bold == line.bold:
-            return False
+            return at - first <= 2 and changes_case(last, line)
+        ends_early = self.end - self.ends[at - 1] > 2 * RAG_SLACK_EM * last.size
+        if last.style.colour != line.style.colour and at - first <= 2 and ends_early and _is_one_colour(last):
+            return True
         if last.bold != line.bold:
             if line.bold:
                 return ends_sentence(last.text)
@@ -168,7 +180,7 @@ class _Column:
             and at - first <= 2
             and all(word.style.font == last.style.font for word in last.words)
             and line.words[0].style.font != last.style.font
-            and self.end - self.ends[at - 1] > 2 * RAG_SLACK_EM * last.size
+            and ends_early
         )
 
     def _is_short(self, first: int, at: int) -> bool:
@@ -235,6 +247,20 @@ class _Column:
 
 def _has_words_like(line: Fragment, other: Fragment) -> bool:
     return any(word.style is other.style and len(word.text) > 1 for word in line.words)
+
+
+def changes_case(last: Fragment, line: Fragment) -> bool:
+    """Tell whether a title in capitals, bold or numbered, has ended above a line in ordinary case."""
+    return (
+        last.text.isupper()
+        and len(last.words) > 1
+        and (last.bold or NAMED_NUMBER.match(last.text) is not None)
+        and any(map(str.islower, line.text))
+    )
+
+
+def _is_one_colour(line: Fragment) -> bool:
+    return line.style.colour != 0 and all(word.style.colour == line.style.colour for word in line.words)
 
 
 def _ends_entry(text: str) -> bool:

@@ -116,7 +116,8 @@ def mark_continuations(passages: list[Passage]) -> None:
         ):
             end, start = last.lines[-1], passage.lines[0]
             is_prose = len(last.lines) > 1 and len(passage.lines) > 1 and not start.bold
-            goes_on = start.text[0].islower() or (is_prose and _is_full(last))
+            is_figure = len(last.lines) == 1 and end.text[-1].isdigit()
+            goes_on = (start.text[0].islower() and not is_figure) or (is_prose and _is_full(last))
             passage.continues = goes_on and end.size == start.size and not ends_sentence(end.text)
         last = passage if passage.kind in ("paragraph", "list_item") and not passage.is_inset else None
 

@@ -8,7 +8,7 @@ from oatmill.geometry import PER_MILLE
 from oatmill.layout.document.broken_words import mend_broken_words
 from oatmill.layout.document.furniture import Furniture
 from oatmill.layout.document.hyphens import Spelling
-from oatmill.layout.document.levels import Levels
+from oatmill.layout.document.levels import Levels, Trail
 from oatmill.layout.document.normalize import LineJoiner
 from oatmill.model import FURNITURE, Cell, Element, Line, OutlineEntry, Section
 from oatmill.options import Options
@@ -45,10 +45,10 @@ class Finisher:
             yield section
 
     def _labelled(self, drafts: Iterable[Section]) -> Iterator[Section]:
-        open_headings: list[tuple[int, int]] = []
+        trail = Trail()
         for section in drafts:
             self._furniture.label(section, self._levels.body_size)
-            self._levels.label(section, open_headings)
+            self._levels.label(section, trail)
             yield section
 
     def _stripped(self, section: Section) -> Section:

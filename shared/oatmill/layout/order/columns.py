@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from oatmill.layout.lexicon import MIN_COLUMN_LINE_LETTERS
 from oatmill.layout.order.gutters import DrawingOrder, gutters_along
+from oatmill.layout.order.labels import around_labels
 from oatmill.layout.order.pull_quotes import pull_quote
 from oatmill.layout.order.whitespace import Channel, Strip, channels_in, strips_of
 from oatmill.layout.passage import FlowItem
@@ -46,7 +47,7 @@ def _cut(items: list[FlowItem], order: DrawingOrder, em: float, found: Flows, de
         gutter for channel in channels_in(strips) for gutter in gutters_along(channel, strips, order, em)
     ]
     if not gutters:
-        found.flows.append(items)
+        found.flows += around_labels(items, strips)
         return
     if len(gutters) > 1 and (inset := pull_quote(gutters, strips, em)):
         inside = set(map(id, inset))

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from oatmill.layout.lexicon import MIN_COLUMN_LINE_LETTERS
+from oatmill.layout.order.labels import MAX_LABEL_WORDS
 from oatmill.layout.order.whitespace import Channel, Strip
 from oatmill.layout.passage import FlowItem, Passage
 from oatmill.layout.text.fragments import Fragment, is_level
@@ -28,6 +29,11 @@ MAX_STRAY_STRIPS = 3
 ALIGNED_EM = 0.25
 # A side holds page or item numbers if this many of its lines are figures, level with a line on the other.
 MIN_FIGURE_SHARE, LEVEL_PT = 0.6, 3.0
+# A side heading is larger than its text; a label is hardly larger than its value.
+MIN_VALUE_SIZE_RATIO = 0.88
+# Each value has one colon, and may have several lines.
+MIN_COLON_SHARE = 0.15
+MAX_LINES_A_LABEL = 2
 
 _WORD = re.compile(r"[^\W\d_]{3}|[\u2e80-\uffff]")
 _FIGURE = re.compile(r"[(\[]?(?:[\W\d]{1,14}|[ivxlc]{1,6}|[A-Z][-.]?\d[\d.]*)[)\]]?")
@@ -119,6 +125,8 @@ def _is_drawn_across(sides: _Sides, order: DrawingOrder) -> bool:
 def _separates_text(channel: Channel, sides: _Sides, across: bool, em: float) -> bool:
     left, right, insets = sides.left, sides.right, sides.insets
     if insets[0] or insets[1]:
+        if left and not any(i.lines or i.table for own in insets for i in own) and _are_colons(left):
+            return False
         # Text that flows round a bare picture is one column.
         return all(
             lines or any(i.lines or i.table for i in own)
@@ -160,7 +168,30 @@ def _are_pairs(left: list[Fragment], right: list[Fragment]) -> bool:
         return True
     if 2 * sum([line.text[-1] in ":：" or line.style.entered for line in left]) > len(left):
         return True
+    if _are_colons(left) or _are_colons(right) or _are_bold_labels(left, right):
+        return True
     return _are_figures_beside(left, right) or _are_figures_beside(right, left)
+
+
+def _are_colons(lines: list[Fragment]) -> bool:
+    """Tell whether colons are lined up here, apart from their labels."""
+    return sum([line.text[0] in ":：" for line in lines]) >= MIN_COLON_SHARE * len(lines)
+
+
+def _are_bold_labels(left: list[Fragment], right: list[Fragment]) -> bool:
+    """Tell whether the left has short bold lines only, with light text beginning level with most of them."""
+    # Side headings have paragraphs beside them.
+    if len(left) < 2 or len(right) > MAX_LINES_A_LABEL * len(left):
+        return False
+    if not all(line.bold and len(line.words) <= MAX_LABEL_WORDS for line in left):
+        return False
+    levels = {
+        round(line.bottom / LEVEL_PT) + step
+        for line in right
+        if not line.bold and line.size >= MIN_VALUE_SIZE_RATIO * left[0].size
+        for step in (-1, 0, 1)
+    }
+    return sum(round(line.bottom / LEVEL_PT) in levels for line in left) > MIN_FIGURE_SHARE * len(left)
 
 
 def _are_figures_beside(lines: list[Fragment], others: list[Fragment]) -> bool:

@@ -1,11 +1,13 @@
 """Find pictures and drawings, and the labels that belong to them and not to the text."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from operator import itemgetter
 
 from oatmill.geometry import Rect, area, holds_centre, union
-from oatmill.layout.lexicon import CAPTION, SECTION_NUMBER, SOURCE
+from oatmill.layout.lexicon import BULLET, CAPTION, SECTION_NUMBER, SOURCE
 from oatmill.layout.passage import Passage
 from oatmill.layout.text.fragments import Fragment, joined, rows_of
 from oatmill.layout.text.scripts import UNSPACED
@@ -31,8 +33,15 @@ MAX_AXIS_SIZE_RATIO = 0.95
 MAX_LABEL_SIZE_RATIO, MAX_TITLE_SIZE_RATIO = 1.25, 1.6
 # A drawing with more of its text in long lines is a decorated box of prose.
 MAX_PROSE_SHARE = 0.35
+# A frame or a panel holds this many items of a list, or lines of several words at the body's size.
+MIN_PANEL_ITEMS, MIN_PANEL_LINES = 3, 8
+# A shape that spans this share of a panel, either way, is the panel itself.
+MAX_PART_SHARE = 0.8
 # A page with more is a mosaic, whose pieces tell nothing about the order of its text.
 MAX_FIGURES = 40
+
+# Its bounds, and those of its shapes.
+_Drawing = tuple[Rect, list[Rect]]
 
 
 def split_off_figures(
@@ -41,7 +50,12 @@ def split_off_figures(
     """Return each figure with its labels, row by row, and the fragments that are in none."""
     largest, least = MAX_FIGURE_SHARE * sheet.width * sheet.height, MIN_FIGURE_EM * body.size
     pictures = [picture.rect for picture in sheet.pictures if area(picture.rect) < largest]
-    drawings = list(_drawings(sheet, tables, MAX_SHAPE_GAP_EM * body.size, largest))
+    reach = MAX_SHAPE_GAP_EM * body.size
+    drawings = list(
+        _within_panels(
+            list(_drawings(_paths(sheet, tables, reach, largest), sheet, reach)), fragments, sheet, body
+        )
+    )
     rects = [rect for rect, _ in _clusters(pictures, 0.0)] + drawings
     rects = [r for r in rects if r[2] - r[0] >= least and r[3] - r[1] >= least and area(r) < largest]
     if not rects or len(rects) > MAX_FIGURES:
@@ -65,14 +79,34 @@ def _middle(fragment: Fragment) -> float:
     return (fragment.top + fragment.bottom) / 2
 
 
-def _drawings(sheet: Sheet, tables: list[Rect], reach: float, largest: float) -> Iterator[Rect]:
+def _paths(sheet: Sheet, tables: list[Rect], reach: float, largest: float) -> list[Rect]:
     if (len(sheet.shades) < MIN_BARS and not sheet.curves) or len(tables) > MAX_FIGURES:
-        return
+        return []
     paths = [*sheet.rulings, *sheet.curves, *[rect for rect, _ in sheet.shades]]
     for left, top, right, bottom in tables:
         left, top, right, bottom = left - reach, top - reach, right + reach, bottom + reach
         paths = [p for p in paths if p[1] < top or p[3] > bottom or p[0] < left or p[2] > right]
-    paths = [p for p in paths if (p[2] - p[0]) * (p[3] - p[1]) < largest]
+    return [p for p in paths if (p[2] - p[0]) * (p[3] - p[1]) < largest]
+
+
+def _within_panels(
+    drawings: list[_Drawing], fragments: list[Fragment], sheet: Sheet, body: Style
+) -> Iterator[Rect]:
+    """Yield the drawings, and in place of a frame or a panel of text, those that it holds."""
+    for rect, parts in drawings:
+        if len(drawings) <= MAX_FIGURES and _is_panel(
+            [f for f in fragments if holds_centre(rect, f.rect)], body
+        ):
+            width, height = MAX_PART_SHARE * (rect[2] - rect[0]), MAX_PART_SHARE * (rect[3] - rect[1])
+            inner = [p for p in parts if p[2] - p[0] < width and p[3] - p[1] < height]
+            for own, _ in islice(_drawings(inner, sheet, MAX_SHAPE_GAP_EM * body.size), MAX_FIGURES):
+                if not _is_panel([f for f in fragments if holds_centre(own, f.rect)], body):
+                    yield own
+        else:
+            yield rect
+
+
+def _drawings(paths: list[Rect], sheet: Sheet, reach: float) -> Iterator[_Drawing]:
     plots = {p for p in sheet.curves if min(p[2] - p[0], p[3] - p[1]) > reach}
     for rect, parts in _clusters(paths, reach) if len(paths) >= MIN_SHAPES else ():
         if len(parts) >= MIN_SHAPES:
@@ -80,7 +114,7 @@ def _drawings(sheet: Sheet, tables: list[Rect], reach: float, largest: float) ->
             # Shading behind lines of text makes shapes that are all equally wide.
             bars = max(len({round(p[2] - p[0]) for p in shapes}), len({round(p[0]) for p in shapes}))
             if bars >= MIN_BARS or any(p in plots for p in shapes):
-                yield rect
+                yield rect, parts
 
 
 def _clusters(rects: list[Rect], reach: float) -> Iterator[tuple[Rect, list[Rect]]]:
@@ -139,6 +173,20 @@ def _labels(rect: Rect, by_height: list[Fragment], body: Style, is_drawn: bool) 
         taken.update(found)
         left, top, right, bottom = union([(left, top, right, bottom), *(f.rect for f in found)])
     return labels
+
+
+def _is_panel(inside: list[Fragment], body: Style) -> bool:
+    """Tell whether the shapes only frame or shade text, whose lines begin under each other."""
+    if (
+        sum(BULLET.match(f.text) is not None and len(f.words) > MIN_WRAPPED_WORDS for f in inside)
+        >= MIN_PANEL_ITEMS
+    ):
+        return True
+    lines = [
+        f for f in inside if len(f.words) >= MIN_WRAPPED_WORDS and f.size >= MAX_AXIS_SIZE_RATIO * body.size
+    ]
+    starts = Counter(round(f.left) for f in lines if any(map(str.isalpha, f.text)))
+    return sum(count for count in starts.values() if count > 1) >= MIN_PANEL_LINES
 
 
 def _is_prose(fragment: Fragment) -> bool:

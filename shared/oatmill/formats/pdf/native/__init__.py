@@ -49,7 +49,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "find_web_links": (None,),
 }
 _RECT, _BOX, _MATRIX = struct.Struct("4d"), struct.Struct("4i"), struct.Struct("6d")
-_SETTING = struct.Struct("128s2d4f4i")
+_SETTING = struct.Struct("128s2d4f4iq")
 # A raised or lowered stretch, between the codes of words.h.
 _SCRIPT = re.compile("([\x01\x02])([^\x03]*)\x03")
 # A page begins with five lists, each of which is an address, a size and its room.
@@ -70,6 +70,7 @@ class Setting(NamedTuple):
     heading: int  # its level, if the page's content marks it as H1 to H6
     font_flags: int
     font_weight: int
+    colour: int
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Setting":

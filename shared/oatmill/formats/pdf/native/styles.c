@@ -1,9 +1,11 @@
-/* The font, size and direction in which each word is set. Python turns each distinct setting into a style. */
+/* The font, size, colour and direction in which each word is set. Python turns each distinct setting into a style. */
 #include <string.h>
 
 #include "reader.h"
 
 enum { RENDER_MODE_INVISIBLE = 3 };
+/* Out of 255: the channels of a colour differ by this much, and those of white are all this high. */
+enum { MIN_CHROMA = 48, MIN_WHITE = 240 };
 
 /* What tells one setting from another. It has no padding, so that it can be compared as bytes. */
 typedef struct {
@@ -11,6 +13,7 @@ typedef struct {
     double size;
     float a, b, c, d;
     int render_mode, heading;
+    int64_t colour;
 } Key;
 
 /* It holds no address, so that Python can remember its style from page to page. */
@@ -20,6 +23,7 @@ typedef struct {
     double extent; /* of a letter's box, if the font has no name: a Type 3 font has its own idea of an em */
     float a, b, c, d;
     int render_mode, heading, font_flags, font_weight;
+    int64_t colour;
 } Setting;
 
 /* Returns the level of a text object that the page's content marks as H1 to H6, or else 0. */
@@ -31,6 +35,14 @@ static int heading_level(Handle object) {
     return needed == sizeof name && name[0] == 'H' && name[1] >= '1' && name[1] <= '6' ? name[1] - '0' : 0;
 }
 
+/* Returns the fill as 0xRRGGBB, or 0 for black and the greys, which running text mixes freely. */
+static int colour_of(Handle object) {
+    unsigned red = 0, green = 0, blue = 0, alpha = 0;
+    FPDFPageObj_GetFillColor(object, &red, &green, &blue, &alpha);
+    double low = least(red, least(green, blue)), high = most(red, most(green, blue));
+    return high - low >= MIN_CHROMA || low >= MIN_WHITE ? (int)((red << 16 | green << 8 | blue) & 0xFFFFFF) : 0;
+}
+
 static Key key_of(const Page *page, TextObject object) {
     FS_MATRIX m = {0};
     FPDFText_GetMatrix(page->text_page, object.sample, &m);
@@ -38,7 +50,7 @@ static Key key_of(const Page *page, TextObject object) {
     return (Key){
         FPDFTextObj_GetFont(object.handle), FPDFText_GetFontSize(page->text_page, object.sample),
         m.a + 0.0f, m.b + 0.0f, m.c + 0.0f, m.d + 0.0f,
-        FPDFTextObj_GetTextRenderMode(object.handle), heading_level(object.handle),
+        FPDFTextObj_GetTextRenderMode(object.handle), heading_level(object.handle), colour_of(object.handle),
     };
 }
 
@@ -52,7 +64,7 @@ static uint64_t hash_of(const Key *key) {
 static Setting setting_of(const Page *page, Key key, int sample) {
     Setting setting = {
         "", key.size, 0, key.a, key.b, key.c, key.d,
-        key.render_mode, key.heading, FPDFFont_GetFlags(key.font), FPDFFont_GetWeight(key.font),
+        key.render_mode, key.heading, FPDFFont_GetFlags(key.font), FPDFFont_GetWeight(key.font), key.colour,
     };
     FPDFFont_GetBaseFontName(key.font, setting.font_name, sizeof setting.font_name);
     if (!setting.font_name[0]) {

@@ -1,0 +1,143 @@
+"""Tell the lines that only look like headings: labels, totals, addresses, names and sentences."""
+
+import re
+from collections.abc import Sequence
+
+from oatmill.layout.lexicon import (
+    BULLET,
+    LEADER,
+    NAMED_NUMBER,
+    PAGE_NUMBER,
+    POSTAL_LINE,
+    SECTION_NUMBER,
+    SOURCE,
+)
+from oatmill.layout.passage import Passage
+from oatmill.layout.text.scripts import ends_sentence
+
+MAX_HEADING_LETTERS = 220
+# With a full stop, so many words are a sentence; without one it takes twice as many.
+MIN_SENTENCE_WORDS, MIN_UNSTOPPED_WORDS = 9, 20
+# An unnumbered line that ends in a stop is a remark from this many words on.
+MIN_REMARK_WORDS = 5
+# A value lies as close under its label, and an address under its name, as the lines of a paragraph do.
+MAX_VALUE_SPACE_EM, MAX_ADDRESS_SPACE_EM = 0.6, 1.0
+MAX_VALUE_WORDS, MAX_VALUE_LINES = 4, 2
+# Digits make up this share of a date, an amount or a code.
+MIN_DIGIT_SHARE = 0.4
+# A street or a postcode comes within this many lines of the name.
+ADDRESS_LINES = 2
+
+_NOT_A_TITLE = re.compile(r"^[*†]|[=<>≤≥∑∫@]|https?:|www\.|^\([^()]*\)$")
+_WORD = re.compile(r"[^\W\d_]{3}|[^\W\d_\x00-\u2e7f]")
+# A word and a reference, as in "Invoice 2024-0010".
+_REFERENCE = re.compile(r"[^\W\d_]{4,}(?: [^\W\d_]+\.?)? #? ?[\w/-]+")
+_AMOUNT = r"[$€£¥₹] ?-?\d[\d,.]*\)?|\d[.,]\d\d ?(?:[$€£]|[A-Z]{3})|\d,\d{3}\.\d\d"
+_TELEPHONE = r"\d{3}\)?[ .-]\d{3}[ .-]\d{4}"
+_LABELLED_FIGURE = r": ?[#+(]?[A-Z-]{0,4}\d[\d ,./:()%-]*"
+_INDEX_PAGES = r"[^\W\d](?:, \d{1,3}(?:[–-]\d{1,3})?)+"
+_ENDS_IN_VALUE = re.compile(f"(?:{_AMOUNT}|{_TELEPHONE}|{_LABELLED_FIGURE}|{_INDEX_PAGES})$")
+_NAME = r"[A-ZÀ-Þ][^\W\d]*\.?(?:[ -][A-ZÀ-Þ][^\W\d]*\.?){1,3}[*†‡¹²³⁴-⁹\d]*"
+_NAMES = re.compile(rf"{_NAME}(?:(?:,| and|, and| &) {_NAME})*")
+_SIGN_OF_AUTHORS = re.compile(r"\b[A-Z]\. |[*†‡¹²³⁴-⁹]|,.*,")
+
+
+def reads_like_title(text: str) -> bool:
+    if len(text) > MAX_HEADING_LETTERS or text[-1] == "," or not _WORD.search(text):
+        return False
+    title = text[title_start(text) :]
+    is_worded = 2 * sum(map(str.isalpha, title)) >= len(title) - title.count(" ")
+    return bool(is_worded or _REFERENCE.fullmatch(text)) and not (
+        _NOT_A_TITLE.search(text)
+        or BULLET.match(text)
+        or LEADER.search(text)
+        or SOURCE.match(text)
+        or PAGE_NUMBER.fullmatch(text)
+        or _ENDS_IN_VALUE.search(title)
+    )
+
+
+def title_start(text: str) -> int:
+    """Return where a title begins after its number, or 0 if it has none."""
+    number = SECTION_NUMBER.match(text) or NAMED_NUMBER.match(text)
+    return number.end() if number else 0
+
+
+def is_sentence(text: str) -> bool:
+    words = text.count(" ") + 1
+    if text[0].islower():
+        return words > MIN_SENTENCE_WORDS + 1
+    is_long = words >= (MIN_SENTENCE_WORDS if text[-1] == "." else MIN_UNSTOPPED_WORDS)
+    return is_long and text[-1] in ".:" and (words >= MIN_UNSTOPPED_WORDS or not is_title_case(text))
+
+
+def is_remark(text: str) -> bool:
+    """Tell whether it is a short sentence or a warning, which bold or colour only stresses."""
+    words = text.count(" ") + 1
+    if title_start(text):
+        return False
+    if text.isupper():
+        return words >= MIN_UNSTOPPED_WORDS or (text[-1] in ".!" and words >= MIN_SENTENCE_WORDS)
+    return text[-1] in ".!" and words >= MIN_REMARK_WORDS and not is_title_case(text)
+
+
+def is_title_case(text: str) -> bool:
+    words = [word for word in text.split() if len(word) > 3]
+    return text[0].isupper() and text[-1] != ")" and all(not word[0].islower() for word in words[:8])
+
+
+def is_label(passage: Passage, following: Sequence[Passage]) -> bool:
+    """Tell whether all that it heads is a value close under it."""
+    if not following or following[0].is_inset or title_start(passage.text):
+        return False
+    value = following[0]
+    if value.lines[0].text[0] in ":：":
+        return True
+    if len(value.lines) > MAX_VALUE_LINES or value.space_above > MAX_VALUE_SPACE_EM * value.size:
+        return False
+    line = value.lines[-1]
+    is_figure = sum(map(str.isdigit, line.text)) >= MIN_DIGIT_SHARE * len(line.text.replace(" ", ""))
+    is_short = (
+        len(value.lines) == 1
+        and len(line.words) <= MAX_VALUE_WORDS
+        and line.size >= passage.size
+        and ": " not in line.text
+    )
+    is_larger = line.size > passage.size and passage.lines[0].bold > line.bold
+    return line.style.entered or (is_short and is_figure) or (is_larger and not ends_sentence(line.text))
+
+
+def is_value(passage: Passage, before: Passage | None) -> bool:
+    """Tell whether it is light type close under a small bold label."""
+    return (
+        before is not None
+        and not before.is_inset
+        and passage.space_above <= MAX_VALUE_SPACE_EM * passage.size
+        and before.lines[0].bold > passage.lines[0].bold
+        and before.size < passage.size
+    )
+
+
+def is_address(passage: Passage, following: Sequence[Passage]) -> bool:
+    """Tell whether it is part of an address, or the name that stands on one."""
+    if title_start(passage.text):
+        return False
+    below = []
+    for other in following:
+        if other.is_inset or other.space_above > MAX_ADDRESS_SPACE_EM * other.size:
+            break
+        below += other.lines
+    # A bold line may head a whole address, whose name then comes between it and the street.
+    reach = 1 if passage.lines[0].bold else ADDRESS_LINES
+    return any(POSTAL_LINE.search(line.text) for line in passage.lines + below[:reach])
+
+
+def names_authors(passage: Passage, before: Passage | None, following: Sequence[Passage]) -> bool:
+    """Tell whether it lists people under a title, with initials, marks or an e-mail address."""
+    text = passage.text
+    if before is None or before.is_inset or title_start(text) or not _NAMES.fullmatch(text):
+        return False
+    if before.size <= passage.size:
+        return False
+    lines = [line.text for other in following if not other.is_inset for line in other.lines]
+    return bool(_SIGN_OF_AUTHORS.search(text)) or any("@" in line for line in lines[: ADDRESS_LINES + 1])
