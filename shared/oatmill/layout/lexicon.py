@@ -153,7 +153,8 @@ NAMED_NUMBER = re.compile(
 )
 # A line of a postal address: a street and its number, or a town and its postcode.
 POSTAL_LINE = re.compile(
-    rf"^\d{{1,5}}[A-Za-z]?,? (?:[A-Z\d][\w.]* ){{0,4}}{_any_of(_ALL.street)}\b"
+    rf"^\d{{1,5}}[A-Za-z]?,? (?:[A-Z\d][\w.]* ){{0,4}}{_any_of(_ALL.street)}\.?(?:,|$| [\d#]| [NSEW]{{1,2}}$)"
+    rf"|^\d{{1,5}},? (?=[a-z]){_any_of(_ALL.street)} "
     rf"|^[A-Z][\w. -]{{0,24}}{_any_of(_ALL.street)}\.? \d{{1,5}}[a-z]?$"
     r"|^(?!19|20)\d{3,5} [A-Z][A-Za-z .]+, [A-Z]"
     r"|[A-Za-z],? [A-Z]{2},? \d{5}(?:-\d{4})?$|, [A-Z][A-Za-z ]+,? \d{5}(?:-\d{4})?$"

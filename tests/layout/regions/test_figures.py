@@ -2,7 +2,7 @@
 
 from oatmill.layout.regions.figures import split_off_figures
 from oatmill.model import Area, Style
-from tests.layout.typeset import filler, fragments_of, line, lines, sheet_of, texts
+from tests.layout.typeset import filler, finished, fragments_of, line, lines, sheet_of, texts
 
 PLOT = (100, 100, 400, 300)
 
@@ -94,3 +94,14 @@ def test_a_drawing_takes_three_rings_of_labels():
 def test_large_type_on_a_picture_is_a_title():
     assert is_label("Oats", size=12)
     assert not is_label("Oats", size=13)
+
+
+def test_a_panel_of_items_is_no_figure_but_the_chart_beside_them_is():
+    bars = [((100 + 30 * at, 380 - 20 * at, 125 + 30 * at, 400), 0x3366CC) for at in range(6)]
+    items = ["• Oats are up again", "• Barley is down again", "• Rye is much the same"]
+    words = (
+        lines(items, 340, 290, leading=2) + line("North", 102, 386, size=7) + line("South", 222, 350, size=7)
+    )
+    elements = finished(sheet_of(words, shades=[((80, 250, 520, 420), 0xEEEEEE), *bars]))
+    assert texts(elements, "list_item") == items
+    assert texts(elements, "paragraph") == ["South North"]

@@ -132,11 +132,7 @@ def _mark_typed_title(passages: list[Passage], body: Style) -> None:
         and title.text.replace(" ", "").isalpha()
         and reads_like_title(title.text)
     ):
-        is_typed = all(
-            p.kind != "heading" and line.size <= body.size and not line.bold
-            for p in passages
-            for line in p.lines
-        )
+        is_typed = all(p.kind != "heading" and line.size <= body.size for p in passages for line in p.lines)
         if is_typed and title.lines[0].gap <= MAX_GAP_EM * body.size:
             title.kind = "heading"
 

@@ -121,7 +121,7 @@ def is_value(passage: Passage, before: Passage | None) -> bool:
 def is_address(passage: Passage, following: Sequence[Passage]) -> bool:
     """Tell whether it is part of an address, or the name that stands on one."""
     if title_start(passage.text):
-        return False
+        return POSTAL_LINE.match(passage.text) is not None
     below = []
     for other in following:
         if other.is_inset or other.space_above > MAX_ADDRESS_SPACE_EM * other.size:

@@ -1,0 +1,46 @@
+from tests.layout.typeset import finished, line, lines, row_by_row, texts
+
+
+def read(words):
+    return " ".join(texts(finished(words)))
+
+
+def test_blocks_under_a_row_of_labels_are_read_one_by_one_though_they_waver():
+    left = ["Sold to:", "Oatford Milling and Baking", "Oatford"]
+    right = [(170, "Ship to:"), (230, "Barley Stores"), (160, "Barleyton")]
+    words = lines(left, y=200) + [
+        w for at, (x, text) in enumerate(right) for w in line(text, x, 200 + 12 * at)
+    ]
+    assert read(row_by_row(words)) == " ".join(left) + " Ship to: Barley Stores Barleyton"
+
+
+def test_rows_of_blank_labels_are_read_across():
+    words = lines(["Name:", "Town:"], y=200) + lines(["Date:", "Code:"], 300, 200)
+    assert read(row_by_row(words)) == "Name: Date: Town: Code:"
+
+
+def test_a_label_that_wraps_is_whole_before_its_value():
+    words = lines(["Known uses of", "the mixture"], y=200) + line("Baking", 220, 200)
+    assert read(row_by_row(words)) == "Known uses of the mixture Baking"
+
+
+def test_the_next_label_is_no_part_of_the_one_above():
+    words = lines(["Known uses", "Other remarks"], y=200) + line("Baking", 220, 200)
+    assert read(row_by_row(words)) == "Known uses Baking Other remarks"
+
+
+def test_bold_labels_keep_their_values_though_each_column_was_drawn_whole():
+    values = lines(["Rolled oats", "Oatford"], 220, 200, leading=1.7)
+    assert (
+        read(lines(["Product", "Origin"], y=200, leading=1.7, bold=True) + values)
+        == "Product Rolled oats Origin Oatford"
+    )
+    assert (
+        read(lines(["Product", "Origin"], y=200, leading=1.7) + values)
+        == "Product Origin Rolled oats Oatford"
+    )
+
+
+def test_colons_that_are_lined_up_keep_values_beside_their_labels():
+    words = lines(["Product", "Origin"], y=200) + lines([": Rolled oats", ": Oatford"], 220, 200)
+    assert read(words) == "Product : Rolled oats Origin : Oatford"
