@@ -10,6 +10,7 @@ from oatmill.version import __version__
 
 if TYPE_CHECKING:
     from oatmill.errors import OatmillError
+    from oatmill.export.tables import Table
     from oatmill.library.document import Document
     from oatmill.library.extraction import Failure, extract, extract_many
     from oatmill.library.result import Page, Result
@@ -25,6 +26,7 @@ else:
         "OatmillError": "errors",
         "Page": "library.result",
         "Result": "library.result",
+        "Table": "export.tables",
         "extract": "library.extraction",
         "extract_many": "library.extraction",
     }
@@ -47,6 +49,7 @@ __all__ = [
     "OatmillError",
     "Page",
     "Result",
+    "Table",
     "__version__",
     "extract",
     "extract_many",

@@ -14,6 +14,8 @@ _PAGE_RANGE = re.compile(r"([0-9]{1,9})(?:(-)([0-9]{1,9})?)?")
 # The longest token of the vocabulary aside, one character can take four tokens.
 _MIN_TOKENS = 4
 
+TableFormat = Literal["auto", "pipe", "html"]
+
 
 class Options(BaseModel):
     """How to read a document. Build one with `parse_options`, which gives friendly errors."""
@@ -48,10 +50,14 @@ class Options(BaseModel):
         default=False, description="Drop running heads, page numbers, line numbers and watermarks"
     )
     page_markers: bool = Field(default=False, description="Mark each page in Markdown with a comment")
+    table_format: TableFormat = Field(
+        default="auto", description="Tables in Markdown: pipe, html, or auto for HTML where cells span"
+    )
     chunker: Literal["heading", "page", "token"] = Field(
         default="heading", description="What a chunk never crosses: heading, page, or token for nothing"
     )
     max_tokens: int = Field(default=512, ge=_MIN_TOKENS, description="Most tokens in a chunk")
+    min_tokens: int = Field(default=0, ge=0, description="A chunk with fewer tokens joins its neighbour")
     overlap_tokens: int = Field(default=0, ge=0, description="Tokens that a chunk repeats from the last")
 
     @field_validator("ocr_language")
@@ -78,9 +84,11 @@ class Options(BaseModel):
         return ",".join(parts)
 
     @model_validator(mode="after")
-    def _overlap_leaves_room(self) -> Self:
+    def _sizes_leave_room(self) -> Self:
         if self.overlap_tokens >= self.max_tokens:
             raise ValueError("overlap_tokens should be less than max_tokens")
+        if self.min_tokens > self.max_tokens:
+            raise ValueError("min_tokens should be at most max_tokens")
         return self
 
     def stored(self) -> dict[str, Any]:
@@ -101,6 +109,7 @@ class ChunkOptions(TypedDict, total=False):
 
     chunker: Literal["heading", "page", "token"]
     max_tokens: int
+    min_tokens: int
     overlap_tokens: int
 
 

@@ -43,6 +43,12 @@ def pdf_inspector_markdown(path):
     return pdf_inspector.process_pdf(str(path)).markdown or ""
 
 
+def pymupdf4llm_markdown(path):
+    import pymupdf4llm
+
+    return pymupdf4llm.to_markdown(str(path), use_ocr=False)
+
+
 def _liteparse(path, form):
     from liteparse import LiteParse
 

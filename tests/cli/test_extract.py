@@ -13,6 +13,7 @@ import pytest
 from oatmill import __version__
 from oatmill.export import EXPORTS
 from oatmill.options import Options
+from tests.docx import docx, paragraph, row, table
 from tests.pdfs import PROSE, join_pdfs, scan_pdf, text_pdf
 
 
@@ -78,6 +79,33 @@ def test_skip_existing_reads_only_what_is_missing(run_oatmill, tmp_path):
     (tmp_path / "a.pdf.txt").write_text("from before")
     assert run_oatmill("extract", ".", "--export", "text", "--skip-existing").returncode == 0
     assert [(tmp_path / f"{name}.pdf.txt").read_text() for name in "ab"] == ["from before", "b\n"]
+
+
+def with_tables(count):
+    return docx(paragraph("Stock"), *(table(row("Oats", str(n))) + paragraph("And") for n in range(count)))
+
+
+def test_second_run_leaves_no_stale_table(run_oatmill, tmp_path):
+    for count in (3, 1, 0):
+        (tmp_path / "a.docx").write_bytes(with_tables(count))
+        assert run_oatmill("extract", "a.docx", "--out", "out", "-e", "csv").returncode == 0
+        assert files_in(tmp_path / "out") == {
+            f"a.docx.table.{n + 1}.csv": b"Oats,%d\n" % n for n in range(count)
+        }
+
+
+def test_skip_existing_tells_no_tables_from_tables_that_were_never_written(run_oatmill, tmp_path):
+    for name, count in (("a", 0), ("b", 1)):
+        (tmp_path / f"{name}.docx").write_bytes(with_tables(count))
+        (tmp_path / f"{name}.docx.txt").write_text("from before")
+    assert run_oatmill("extract", ".", "--export", "text,csv", "--skip-existing").returncode == 0
+    assert (tmp_path / "a.docx.txt").read_text() == "from before"
+    assert [path.name for path in tmp_path.glob("*.csv")] == ["b.docx.table.1.csv"]
+
+
+def test_tables_on_standard_output_have_a_blank_line_between(run_oatmill):
+    done = run_oatmill("extract", "-", "--out", "-", "-e", "csv", stdin=with_tables(2))
+    assert done.stdout == b"Oats,0\n\nOats,1\n"
 
 
 def test_password_from_the_environment(run_oatmill):

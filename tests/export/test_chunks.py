@@ -185,3 +185,42 @@ def test_result_chunks_take_options_over_those_of_extract():
     assert (first["sha256"], first["index"], len(first["boxes"])) == (hashlib.sha256(pdf).hexdigest(), 0, 4)
     with pytest.raises(oatmill.OatmillError, match="Did you mean 'max_tokens'"):
         result.chunks(max_token=5)
+
+
+def clauses(*lengths):
+    """A part whose clauses, each on its own page, have so many words."""
+    made = [element("Terms", "heading", level=1)]
+    for page, length in enumerate(lengths, 1):
+        made += [element(f"Clause {page}", "heading", page, level=2), element(numbered(length), page=page)]
+    return made
+
+
+def test_small_chunks_join_the_next_until_they_are_large_enough():
+    chunks = chunks_of(*clauses(2, 2, 20, 20), min_tokens=30)
+    assert [(c.index, c.pages, c.heading_path) for c in chunks] == [
+        (0, [1, 2, 3], ["Terms"]),
+        (1, [4], ["Terms", "Clause 4"]),
+    ]
+
+
+def test_small_chunk_joins_the_one_before_if_the_next_has_no_room():
+    assert [c.pages for c in chunks_of(*clauses(12, 2, 27), min_tokens=20, max_tokens=60)] == [[1, 2], [3]]
+    assert [c.pages for c in chunks_of(*clauses(26, 2, 27), min_tokens=20, max_tokens=60)] == [[1], [2], [3]]
+
+
+def test_small_chunks_stay_on_their_pages_with_the_page_chunker():
+    assert [chunk.pages for chunk in chunks_of(*clauses(2, 2), chunker="page", min_tokens=100)] == [[1], [2]]
+
+
+@given(documents(), CHUNKERS, st.integers(4, 90), st.floats(0, 1), st.floats(0, 0.9))
+def test_joined_chunks_fit_the_limit_and_cover_the_body(elements, chunker, limit, least, overlap):
+    sizes = {"max_tokens": limit, "min_tokens": int(limit * least), "overlap_tokens": int(limit * overlap)}
+    chunks = chunks_of(*elements, chunker=chunker, **sizes)
+    assert all(count_tokens(chunk.text) == chunk.token_count <= limit for chunk in chunks)
+    found = iter(letters(chunk.text for chunk in chunks))
+    assert all(letter in found for letter in letters(one.text for one in elements if one.kind != "footer"))
+
+
+def test_min_tokens_above_max_tokens_is_refused():
+    with pytest.raises(oatmill.OatmillError, match="min_tokens should be at most max_tokens"):
+        oatmill.extract(text_pdf(), min_tokens=513)

@@ -150,6 +150,10 @@ def test_scans_are_read_and_every_export_matches_the_library(api, served):
     assert (exports["oats"], exports["text"]) == (expected.records(), expected.text())
     assert exports["metadata"] == json.loads(expected.export("metadata")[".metadata.json"])
     assert exports["metadata"]["ocr_pages"] == [1, 3]
+    assert (exports["csv"], exports["textract"]) == (
+        [],
+        json.loads(expected.export("textract")[".textract.json"]),
+    )
     assert exports["thumbnail"].startswith("/9j/")
     without = data(api.post("/extract?ocr=false", files={"file": pdf}))
     assert "Barley" not in without["text"]

@@ -1,3 +1,4 @@
+import json
 import random
 from base64 import b64encode
 
@@ -5,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import oatmill
-from tests.docx import docx, paragraph
+from tests.docx import docx, paragraph, row, table
 from tests.pdfs import PROSE, text_pdf
 from tests.stack.served import Served
 
@@ -84,3 +85,40 @@ def test_file_that_extract_has_no_time_for_goes_through_the_bucket(page):
     drop(page, "slow.pdf", text_pdf())
     expect(page.locator(".markdown")).to_contain_text(PROSE[0])
     expect(page.locator("image")).to_be_visible()
+
+
+def test_large_exports_are_only_asked_for_by_their_buttons(page):
+    sent = []
+    page.expose_function("noteExports", sent.append)
+    page.evaluate("""() => {
+        const append = FormData.prototype.append;
+        FormData.prototype.append = function (name, value) {
+            if (name === "export") noteExports(value);
+            append.call(this, name, value);
+        };
+    }""")
+    drop(page, "a.pdf", text_pdf())
+    expect(page.locator(".markdown")).to_contain_text(PROSE[0])
+    name, content = download(page, "textract")
+    assert (name, json.loads(content)["DocumentMetadata"]) == ("a.pdf.textract.json", {"Pages": 1})
+    assert ["textract" in exports for exports in sent] == [False, True]
+
+
+@pytest.mark.parametrize("through_bucket", [False, True])
+def test_csv_gives_a_file_for_each_table_or_says_that_there_is_none(page, through_bucket):
+    if through_bucket:
+        page.route("**/extract", lambda route: route.fulfill(status=413, body="Too large"))
+    drop(page, "none.docx", docx(paragraph("Oats")))
+    page.get_by_role("button", name="csv", exact=True).click()
+    expect(page.get_by_role("alert")).to_contain_text("nothing for the csv export", timeout=30_000)
+
+    drop(page, "two.docx", docx(table(row("Rye", "1")), paragraph("And"), table(row("Spelt", "2"))))
+    expect(page.locator(".markdown")).to_contain_text("Spelt", timeout=30_000)
+    saved = []
+    page.on("download", lambda one: saved.append(one))
+    with page.expect_download(lambda one: one.suggested_filename.endswith(".2.csv")):
+        page.get_by_role("button", name="csv", exact=True).click()
+    assert [(one.suggested_filename, one.path().read_text()) for one in saved] == [
+        ("two.docx.table.1.csv", "Rye,1\n"),
+        ("two.docx.table.2.csv", "Spelt,2\n"),
+    ]

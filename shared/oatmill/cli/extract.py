@@ -19,7 +19,6 @@ from oatmill.cli.progress import Outcome, Tally
 from oatmill.engine.assembly import Assembly, File
 from oatmill.engine.workers.pool import WorkerPool, warm_up
 from oatmill.errors import Internal, OatmillError
-from oatmill.export import EXPORTS
 from oatmill.library.extraction import each_source, read_source
 from oatmill.library.sources import Source, find_sources
 from oatmill.options import Options
@@ -53,7 +52,7 @@ def extract(
     options = _with_password(options, ask_password)
     warm_up(jobs)
     sources, pool = find_sources(paths, recursive), WorkerPool(jobs)
-    outputs = None if str(out) == "-" else Outputs(out)
+    outputs = None if str(out) == "-" else Outputs(out, exports)
     with Tally(len(sources), lambda: pool.pages_read, bar=bool(outputs) or not sys.stdout.isatty()) as tally:
         run = _Run(options, exports, pool, tally, outputs, skip_existing)
         with closing(each_source(sources, run.read, pool)) as ended:
@@ -72,8 +71,7 @@ class _Run:
     skip_existing: bool
 
     def read(self, source: Source) -> tuple[Source, Assembly] | None:
-        suffixes = [EXPORTS[name].suffix for name in self.exports]
-        if self.skip_existing and self.outputs and self.outputs.has(source.name, suffixes):
+        if self.skip_existing and self.outputs and not self.outputs.missing(source.name):
             self.tally.skipped()
             return None
         with self._reporting_failure(source):
@@ -82,6 +80,9 @@ class _Run:
 
     def write(self, source: Source, assembly: Assembly) -> None:
         with self._reporting_failure(source), closing(assembly):
+            if self._is_up_to_date(source, assembly):
+                self.tally.skipped()
+                return
             files = (file for name in self.exports for file in assembly.files(name))
             if self.outputs:
                 self.outputs.write(source.name, files)
@@ -91,6 +92,13 @@ class _Run:
             self.tally.done(
                 source, Outcome(facts.status, len(assembly.pages), len(facts.ocr_pages), facts.warnings)
             )
+
+    def _is_up_to_date(self, source: Source, assembly: Assembly) -> bool:
+        """Tell whether an earlier run wrote all there is. Only reading shows that an export has no file."""
+        missing = self.outputs.missing(source.name) if self.skip_existing and self.outputs else []
+        return 0 < len(missing) < len(self.exports) and all(
+            export.may_be_none and next(assembly.files(export.name), None) is None for export in missing
+        )
 
     @contextmanager
     def _reporting_failure(self, source: Source) -> Iterator[None]:
@@ -111,7 +119,9 @@ def _with_password(options: Options, ask: bool) -> Options:
 
 def _print(files: Iterable[File]) -> None:
     try:
-        for _, pieces in files:
+        for position, (suffix, pieces) in enumerate(files):
+            if position and suffix.endswith(".csv"):
+                sys.stdout.buffer.write(b"\n")  # or the tables would read as one
             sys.stdout.buffer.writelines(pieces)
         sys.stdout.buffer.flush()
     except BrokenPipeError:

@@ -9,13 +9,14 @@ from pathlib import Path
 from oatmill.cli.extras import stop
 from oatmill.errors import Internal, OatmillError
 from oatmill.export import EXPORTS
+from oatmill.export.interface import Export
 
 ERROR_SUFFIX = ".error.json"
 
 
 class Outputs:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, exports: Iterable[str]) -> None:
+        self._folder, self._exports = folder, [EXPORTS[name] for name in exports]
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -43,9 +44,10 @@ class Outputs:
             for draft in drafts.values():
                 draft.unlink(missing_ok=True)
 
-    def has(self, name: str, suffixes: Iterable[str]) -> bool:
-        found = [self._path(name, suffix).exists() for suffix in (ERROR_SUFFIX, *suffixes)]
-        return all(found[1:]) and not found[0]
+    def missing(self, name: str) -> list[Export]:
+        """Return the exports whose first file is not there; after a failure, all."""
+        failed = self._path(name, ERROR_SUFFIX).exists()
+        return [export for export in self._exports if failed or not self._path(name, export.suffix).exists()]
 
     def write_error(self, name: str, error: OatmillError) -> None:
         try:
@@ -54,12 +56,13 @@ class Outputs:
             return  # the summary and the exit status still tell
 
     def _remove_stale(self, name: str, written: Iterable[str]) -> None:
-        """What an earlier run left that would now mislead: its error, or further files of an export."""
+        """Remove what an earlier run left that would now mislead: its error, or an export's other files."""
         suffixes = set(written)
-        if ERROR_SUFFIX not in suffixes:
-            self._path(name, ERROR_SUFFIX).unlink(missing_ok=True)
-        for export in (one for one in EXPORTS.values() if one.may_be_several and one.suffix in suffixes):
-            for suffix in map(export.suffix_of, count(2)):
+        if ERROR_SUFFIX in suffixes:
+            return
+        self._path(name, ERROR_SUFFIX).unlink(missing_ok=True)
+        for export in (one for one in self._exports if one.may_be_several):
+            for suffix in map(export.suffix_of, count(1)):
                 if not self._path(name, suffix).exists():
                     break
                 if suffix not in suffixes:

@@ -49,7 +49,7 @@ def submit(
         except InvalidOption as error:
             stop(str(error), 2)
         sources = find_sources(paths, recursive)
-        outputs = Outputs(out)
+        outputs = Outputs(out, exports)
         with reaching(stack or "local"), _connect(stack) as client, Tally(len(sources)) as tally:
             Submission(client, outputs, tally).run(sources, metadata, timeout)
     raise typer.Exit(tally.exit_status)

@@ -11,8 +11,10 @@ from oatmill.options import suggest
 
 JSON, JSON_LINES = "application/json", "application/x-ndjson"
 _TEXT, _MARKDOWN, _HTML = (f"text/{kind}; charset=utf-8" for kind in ("plain", "markdown", "html"))
+_CSV = "text/csv; charset=utf-8"
 _CITABLE = Need.ELEMENTS | Need.HASHES
 _FACTS = Need.HASHES | Need.PROPERTIES
+_ANALYSED = _CITABLE | Need.WORD_BOXES | Need.FIELDS
 _VIEWABLE = Need.BLOCKS | Need.ELEMENTS | Need.PAGE_IMAGES | _FACTS
 
 EXPORTS = {
@@ -25,6 +27,8 @@ EXPORTS = {
         Export("document", ".document.json", JSON, _CITABLE, "oatmill.export.document"),
         Export("chunks", ".chunks.jsonl", JSON_LINES, _CITABLE, "oatmill.export.chunks"),
         Export("fields", ".fields.json", JSON, Need.FIELDS | Need.HASHES, "oatmill.export.fields"),
+        Export("csv", ".table.1.csv", _CSV, Need.ELEMENTS, "oatmill.export.tables", (), True),
+        Export("textract", ".textract.json", JSON, _ANALYSED, "oatmill.export.textract"),
         Export("metadata", ".metadata.json", JSON, _FACTS | Need.COLUMNS, "oatmill.export.metadata"),
         Export("html", ".html", _HTML, _VIEWABLE, "oatmill.export.html.wireframe"),
         Export("thumbnail", ".jpg", "image/jpeg", Need.THUMBNAIL, "oatmill.export.thumbnail", ("jpg",)),

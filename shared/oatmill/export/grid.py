@@ -1,13 +1,16 @@
 """A table's cells, row by row, for the exports that draw it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 
 from oatmill.export.links import edges, safe_links
 from oatmill.model import Cell, Link
+from oatmill.model.grid import count_header_rows
 from oatmill.model.strikes import unmarked
+
+Rows = list[list[Cell]]
 
 _TAGS = {"link_end": "</a>", "strike_start": "<del>", "strike_end": "</del>"}
 
@@ -16,7 +19,7 @@ def has_spans(cells: Sequence[Cell]) -> bool:
     return any(cell.row_span > 1 or cell.column_span > 1 for cell in cells)
 
 
-def to_rows(cells: Sequence[Cell]) -> list[list[Cell]]:
+def to_rows(cells: Sequence[Cell]) -> Rows:
     """Return the cells that start in each row, with an empty one for each place that no cell covers."""
     listed = [list(row) for _, row in groupby(cells, attrgetter("row"))]
     if _is_tiled(listed):
@@ -39,7 +42,12 @@ def to_rows(cells: Sequence[Cell]) -> list[list[Cell]]:
     ]
 
 
-def _is_tiled(rows: list[list[Cell]]) -> bool:
+def header_and_body(cells: Sequence[Cell]) -> tuple[Rows, Rows]:
+    rows, depth = to_rows(cells), count_header_rows(cells)
+    return rows[:depth], rows[depth:]
+
+
+def _is_tiled(rows: Rows) -> bool:
     """Tell whether the cells leave no place open, as those of a PDF never do."""
     width = sum([cell.column_span for cell in rows[0]])
     places = sum([cell.row_span * cell.column_span for row in rows for cell in row])
@@ -48,10 +56,27 @@ def _is_tiled(rows: list[list[Cell]]) -> bool:
     return places == width * len(rows) and right == width and bottom == len(rows)
 
 
-def html_table(cells: Sequence[Cell]) -> str:
+def column_names(header: Rows, width: int, text_of: Callable[[Cell], str]) -> list[str]:
+    """Return for each column the text of all the header cells over it, from the top down."""
+    names: list[list[str]] = [[] for _ in range(width)]
+    for cell in chain.from_iterable(header):
+        if text := text_of(cell):
+            for column in range(cell.column, cell.column + cell.column_span):
+                names[column].append(text)
+    return [" ".join(levels) for levels in names]
+
+
+def row_texts(row: Sequence[Cell], width: int, text_of: Callable[[Cell], str]) -> list[str]:
+    """Return a text for each column. A spanning cell's is in its first place only, so that sums hold."""
+    texts = [""] * width
+    for cell in row:
+        texts[cell.column] = text_of(cell)
+    return texts
+
+
+def html_rows(rows: Rows) -> str:
     """Write a line for each row and no blank one, which would end the table in Markdown."""
-    rows = "".join(f"<tr>{''.join(map(_html_cell, row))}</tr>\n" for row in to_rows(cells))
-    return f"<table>\n{rows}</table>"
+    return "".join(f"<tr>{''.join(map(_html_cell, row))}</tr>\n" for row in rows)
 
 
 def _html_cell(cell: Cell) -> str:

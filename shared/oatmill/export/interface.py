@@ -64,7 +64,12 @@ class Export:
         for number, pieces in enumerate(write(contents), 1):
             yield self.suffix_of(number), pieces
 
+    @property
+    def may_be_none(self) -> bool:
+        """Tell whether it has a file for each of something, so that even the first has a number."""
+        return ".1." in self.suffix
+
     def suffix_of(self, number: int) -> str:
         """Return the suffix of a file. Those after the first are numbered, as in `.oats.2.json`."""
         stem, _, extension = self.suffix.rpartition(".")
-        return self.suffix if number == 1 else f"{stem}.{number}.{extension}"
+        return self.suffix if number == 1 else f"{stem.removesuffix('.1')}.{number}.{extension}"

@@ -1,18 +1,22 @@
-"""Markdown: CommonMark with pipe tables, and HTML tables where cells span."""
+"""Markdown: CommonMark with pipe tables or HTML tables."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from oatmill.export.escaping import inline, is_suspect, line_start
-from oatmill.export.grid import has_spans, html_table, to_rows
+from oatmill.export.grid import Rows, column_names, has_spans, header_and_body, html_rows, row_texts
 from oatmill.export.interface import Contents, Files
+from oatmill.export.table_parts import carries_on, rejoined
 from oatmill.model import Cell, Element, Link, Section
+from oatmill.model.grid import count_columns
 from oatmill.model.marks import BULLETS, TICKED, UNTICKED
 from oatmill.model.strikes import struck_phrases, unmarked
+from oatmill.options import TableFormat
 
 MAX_HEADING_LEVEL = 6
 MIN_FENCE = 3
+_TABLE_END = "</table>"
 
 # A dash or a letter needs its space to count.
 _BULLET = re.compile(rf"\s*(?:[{BULLETS}]\s*|[-‐‑‒–—−*+o→⇒]\s+)(?=\S)")
@@ -24,22 +28,45 @@ _LINE_BREAK = re.compile(r"\r\n?|[\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
 def write(contents: Contents) -> Files:
-    yield map(str.encode, write_markdown(contents.sections(), contents.options.page_markers))
+    options = contents.options
+    yield map(str.encode, write_markdown(contents.sections(), options.page_markers, options.table_format))
 
 
-def write_markdown(sections: Iterable[Section], page_markers: bool = False) -> Iterator[str]:
-    """Yield a piece for each page that has anything to show."""
-    gap = ""
-    for section in sections:
-        text = "".join([before + own for _, before, own in each_element(section.elements)]).lstrip("\n")
-        if page_markers:
-            text = f"<!-- page {section.page_number} -->" + "\n\n" * bool(text) + text
-        if text:
-            yield f"{gap}{text}\n"
+def write_markdown(
+    sections: Iterable[Section], page_markers: bool = False, table_format: TableFormat = "auto"
+) -> Iterator[str]:
+    """Yield pieces of at most a page. A table that runs over pages is one, unless the pages are marked."""
+    return _by_page(sections, table_format) if page_markers else _running(sections, table_format)
+
+
+def _by_page(sections: Iterable[Section], table_format: TableFormat) -> Iterator[str]:
+    for position, section in enumerate(sections):
+        text = _elements(section.elements, table_format)
+        yield "\n" * (position > 0) + f"<!-- page {section.page_number} -->\n" + f"\n{text}\n" * bool(text)
+
+
+def _running(sections: Iterable[Section], table_format: TableFormat) -> Iterator[str]:
+    """A table's first part settles its format, so that no more than a page is ever held."""
+    gap, last, is_open_html = "", None, False
+    for elements in filter(None, rejoined(sections)):
+        if carries_on(last, elements[0]):
+            yield _further_rows(elements[0].cells, is_open_html)
+        elif text := _elements(elements, table_format):
+            yield f"{_TABLE_END}\n" * is_open_html + gap
+            is_open_html = elements[-1].runs_on and text.endswith(f"\n{_TABLE_END}")
+            yield text.removesuffix(_TABLE_END) if is_open_html else text + "\n"
             gap = "\n"
+        last = elements[-1]
+    yield f"{_TABLE_END}\n" * is_open_html
 
 
-def each_element(elements: Iterable[Element]) -> Iterator[tuple[Element, str, str]]:
+def _elements(elements: Iterable[Element], table_format: TableFormat) -> str:
+    return "".join([before + own for _, before, own in each_element(elements, table_format)]).lstrip("\n")
+
+
+def each_element(
+    elements: Iterable[Element], table_format: TableFormat = "auto"
+) -> Iterator[tuple[Element, str, str]]:
     """Yield each element of a page that has text, the gap before it, and its Markdown."""
     items = _OpenItems()
     for element in elements:
@@ -50,7 +77,7 @@ def each_element(elements: Iterable[Element]) -> Iterator[tuple[Element, str, st
             continue
         items.close()
         if element.cells:
-            yield element, "\n\n", _table(element.cells)
+            yield element, "\n\n", _table(element.cells, table_format)
         elif element.kind == "heading":
             yield element, "\n\n", _heading(element)
         elif element.kind == "code":
@@ -128,18 +155,39 @@ def _fenced(code: str) -> str:
     return "\n".join([fence, _LINE_BREAK.sub("\n", code).strip("\n"), fence])
 
 
-def _table(cells: Sequence[Cell]) -> str:
-    if has_spans(cells):
-        return html_table(cells)
-    rows = to_rows(cells)
-    head, *body = map(_pipe_cells, rows)
-    return "\n".join([head, pipe_row(["---"] * len(rows[0])), *body])
+def _table(cells: Sequence[Cell], table_format: TableFormat) -> str:
+    header, body = header_and_body(cells)
+    if table_format == "html" or (table_format == "auto" and has_spans(cells)):
+        return f"<table>\n{html_rows(header + body)}{_TABLE_END}"
+    if table_format == "auto":
+        header, body = header[:1], header[1:] + body
+    # A pipe table has exactly one row of header: an empty one, rather than a row of data.
+    width = count_columns(cells)
+    head = pipe_row(column_names(header, width, _pipe_cell))
+    return "\n".join([head, pipe_row(["---"] * width), *_pipe_rows(body, width)])
 
 
-def _pipe_cells(row: list[Cell]) -> str:
+def _further_rows(cells: Sequence[Cell], is_html: bool) -> str:
+    _, body = header_and_body(cells)
+    return (
+        html_rows(body)
+        if is_html
+        else "".join([f"{row}\n" for row in _pipe_rows(body, count_columns(cells))])
+    )
+
+
+def _pipe_rows(rows: Rows, width: int) -> list[str]:
+    return [_pipe_cells(row, width) for row in rows]
+
+
+def _pipe_cells(row: list[Cell], width: int) -> str:
     # Most rows have nothing to escape, which one look at the whole row shows.
     plain = " | ".join([cell.text.strip() for cell in row])
     is_plain = plain.count("|") == len(row) - 1 and plain.isprintable() and not is_suspect(plain)
-    if is_plain and not any(map(_links_of, row)):
+    if is_plain and len(row) == width and not any(map(_links_of, row)):
         return f"| {plain} |"
-    return pipe_row(["<br>".join(_lines(*unmarked(cell))) for cell in row])
+    return pipe_row(row_texts(row, width, _pipe_cell))
+
+
+def _pipe_cell(cell: Cell) -> str:
+    return "<br>".join(_lines(*unmarked(cell)))

@@ -21,6 +21,9 @@ class Language(NamedTuple):
     page: str = ""
     number: str = ""  # what ends a label that asks for a number
     out_of: str = ""  # as in "page 2 of 9"
+    continued: str = ""  # what says that a table goes on over a page
+    carried: str = ""  # what marks a sum that is taken over to the next page
+    total: str = ""  # what a table's closing row is called
     conjunction: str = ""
     connective: str = ""  # prepositions and articles, with which no phrase ends
     prefix: str = ""  # first parts of compounds that keep their hyphen
@@ -42,6 +45,9 @@ LANGUAGES = {
         page="page pages p.",
         number="no number id",
         out_of="of",
+        continued="continued continues continuation cont'd cont’d contd cont.",
+        carried="forward c/f b/f",
+        total="total totals",
         conjunction="and or",
         connective="of the for in to",
         prefix="self well non quasi half cross anti long high low",
@@ -58,6 +64,9 @@ LANGUAGES = {
         page="seite",
         number="nr nummer",
         out_of="von",
+        continued="fortsetzung fortgesetzt forts.",
+        carried="übertrag",
+        total="summe gesamt gesamtsumme gesamtbetrag",
         conjunction="und oder bzw",
         connective="der des die für von zur zum mit im",
         beginning="unter über nach",
@@ -69,6 +78,8 @@ LANGUAGES = {
         number="n° nº numéro",
         street="rue chemin allée quai cedex",
         out_of="de sur",
+        continued="suite",
+        carried="reporter",
         conjunction="et ou",
         connective="de des du la le les pour aux à en",
     ),
@@ -80,6 +91,7 @@ LANGUAGES = {
         street="calle avenida paseo",
         page="página",
         number="núm número",
+        continued="continúa continuación",
         connective="del los las para por",
     ),
     "Italian": Language(
@@ -89,6 +101,9 @@ LANGUAGES = {
         street="viale piazza corso",
         page="pagina",
         out_of="di",
+        continued="continua segue",
+        carried="riporto riportare",
+        total="totale",
         connective="di della delle dei degli",
     ),
     "Portuguese": Language(table="tabela", division="artigo", connective="da das dos"),
@@ -98,6 +113,8 @@ LANGUAGES = {
         note="bron",
         division="hoofdstuk",
         out_of="van",
+        continued="vervolg",
+        total="totaal",
         connective="van voor het",
     ),
     "Swedish": Language(conjunction="och"),
@@ -189,3 +206,14 @@ CODE_SIGN = re.compile(
 )
 CODE_COMMENT = re.compile(r"#|//|/\*|--")
 LONE_ADDRESS = re.compile(r"(?:https?://|www\.|doi:)\S+|[\w.-]+\.[a-z]{2,}/\S*|\S*@\S+\.[a-z]+")
+
+_PAGE, _CONTINUED = _any_of(_ALL.page), rf"(?<!\w){_any_of(_ALL.continued)}(?!\w)"
+# The word ends its line, stands in brackets, or points to a page or a table. In a sentence it does none of
+# these.
+CONTINUED = re.compile(
+    rf"{_CONTINUED}(?:\W*$|[)\]]|(?: \w+){{0,3}} (?:{_PAGE}|{_any_of(_ALL.table)}|overleaf)(?: \w+)?\W*$)"
+)
+CARRIED_SUM = re.compile(rf"(?:\w+ ){{0,3}}{_any_of(_ALL.carried)}(?!\w)\D{{0,20}}\d[^a-z]*")
+TOTAL = re.compile(rf"(?i:grand )?{_any_of(_ALL.total)}:?")
+# A page's number within a running head.
+PAGE_MENTION = re.compile(rf"\b{_PAGE}:? ?\d+|\| ?\d{{1,4}}$|^\d{{1,4}} ?\|")

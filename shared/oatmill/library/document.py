@@ -8,9 +8,10 @@ import msgspec
 
 from oatmill.errors import SourceMissing
 from oatmill.export.document import read_document
+from oatmill.export.tables import Table, read_tables
 from oatmill.model import Section
 from oatmill.model.chunk import Chunk
-from oatmill.options import ChunkOptions, Options, with_chunk_options
+from oatmill.options import ChunkOptions, Options, TableFormat, parse_options, with_chunk_options
 
 
 class Document(msgspec.Struct, frozen=True):
@@ -33,15 +34,20 @@ class Document(msgspec.Struct, frozen=True):
         stored = read_document(data)
         return cls(stored.sha256, stored.page_count, stored.sections)
 
+    @property
+    def tables(self) -> list[Table]:
+        return list(read_tables(self.sections))
+
     def text(self) -> str:
         from oatmill.export.text import write_text
 
         return "".join(write_text(self.sections))
 
-    def markdown(self, *, page_markers: bool = False) -> str:
+    def markdown(self, *, page_markers: bool = False, table_format: TableFormat = "auto") -> str:
         from oatmill.export.markdown import write_markdown
 
-        return "".join(write_markdown(self.sections, page_markers))
+        checked = parse_options({"table_format": table_format}).table_format
+        return "".join(write_markdown(self.sections, page_markers, checked))
 
     def chunks(self, **options: Unpack[ChunkOptions]) -> list[Chunk]:
         from oatmill.export.chunks import make_chunks

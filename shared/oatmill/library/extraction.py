@@ -19,7 +19,7 @@ from oatmill.options import Options, parse_options
 
 T = TypeVar("T")
 
-# With these read, every export but fields, html and thumbnail can be made.
+# With these read, every export but fields, textract, html and thumbnail can be made.
 _USUAL_EXPORTS = ("oats", "text", "metadata")
 
 

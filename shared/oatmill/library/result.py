@@ -14,6 +14,7 @@ from oatmill.errors import InvalidOption
 from oatmill.export import EXPORTS, needs_of
 from oatmill.export.document import without_blanks
 from oatmill.export.fields import all_fields
+from oatmill.export.tables import Table, read_tables
 from oatmill.library.document import Document
 from oatmill.model import Element, Field, Metadata, Method, Reason
 from oatmill.model.chunk import Chunk
@@ -77,6 +78,12 @@ class Result:
         """Return the labels with their values and check boxes, if `exports` named `fields`."""
         self._require("fields")
         return list(all_fields(self._assembly))
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        """Return the tables in reading order. One that runs over pages is one."""
+        self._require("csv")
+        return list(read_tables(self._assembly.sections()))
 
     def records(self) -> list[dict[str, Any]]:
         """Return the OATS record; several if it has more than `max_blocks` blocks."""

@@ -77,10 +77,14 @@ class Element(Struct, gc=False, omit_defaults=True):
     cells: list[Cell] = []  # row by row; a spanning cell once, at its top left
     links: list[Link] = []
     font_size: float = 0.0
-    bold: bool = False
+    bold: bool = False  # of a table: its first row
     strikes: list[
         tuple[int, int]
     ] = []  # where each ~~struck phrase~~ starts and ends in `text`, marks and all
+    caption: str = ""  # of a table: the text of the element beside it that names it
+    # A table that runs over pages has a part on each. A later part has header cells only if it repeats them.
+    runs_on: bool = False  # it has a part on the next page
+    continues: bool = False  # it has a part on the page before
 
 
 class Section(Struct, omit_defaults=True):

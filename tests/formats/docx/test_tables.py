@@ -36,7 +36,9 @@ def test_nested_table_becomes_lines_of_its_cell_and_keeps_its_links():
     link = cell(paragraph(f'<w:hyperlink r:id="one">{run("d")}</w:hyperlink>'))
     outer = table(row("x", cell(paragraph("top") + table(row("a", "b"), row("c", link)))))
     markdown = oatmill.extract(docx(outer, links={"one": "https://example.org"})).markdown()
-    assert " ".join(markdown.split()).startswith("| x | top<br>a b<br>c [d](https://example.org) |")
+    assert (
+        " ".join(markdown.split()) == "| | | | --- | --- | | x | top<br>a b<br>c [d](https://example.org) |"
+    )
 
 
 def test_table_of_one_cell_is_only_a_frame():

@@ -1,17 +1,21 @@
 """Chunks for search and retrieval, each with what it takes to cite it.
 
 `segments` turns elements into text, and the `packer` fills one `draft` after another with them, asking
-`cuts` where a segment may be divided and `tokens` how large it is. Only one chunk is in memory at a time.
+`cuts` where a segment may be divided and `tokens` how large it is. `joins` then sees to those that are too
+small. Only a few chunks are in memory at a time.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, takewhile
 
 import msgspec
 
 from oatmill.export.chunks.draft import Draft
+from oatmill.export.chunks.joins import join_small
 from oatmill.export.chunks.packer import Packer
 from oatmill.export.chunks.segments import read_segments
 from oatmill.export.interface import Contents, Files
+from oatmill.export.table_parts import rejoined
 from oatmill.model import Section
 from oatmill.model.chunk import Chunk, LineBox
 from oatmill.options import Options
@@ -22,8 +26,9 @@ def write(contents: Contents) -> Files:
 
 
 def make_chunks(sections: Iterable[Section], sha256: str, options: Options) -> Iterator[Chunk]:
-    for index, draft in enumerate(_drafts(sections, options)):
-        yield _chunk(draft, sha256, index)
+    drafts = _drafts(sections, options)
+    for index, draft in enumerate(join_small(drafts, options) if options.min_tokens else drafts):
+        yield _chunk(draft, sha256, index, _heading_path(draft, options))
 
 
 def write_chunks(chunks: Iterable[Chunk]) -> Iterator[bytes]:
@@ -39,20 +44,27 @@ def write_chunks(chunks: Iterable[Chunk]) -> Iterator[bytes]:
 
 def _drafts(sections: Iterable[Section], options: Options) -> Iterator[Draft]:
     packer = Packer(options)
-    for segments in read_segments(sections):
+    runs = (section.elements for section in sections) if options.chunker == "page" else rejoined(sections)
+    for segments in read_segments(chain.from_iterable(runs)):
         yield from packer.add(segments)
     yield from packer.close()
 
 
-def _chunk(draft: Draft, sha256: str, index: int) -> Chunk:
+def _heading_path(draft: Draft, options: Options) -> list[str]:
+    """Return the headings over its first text. Of sections that were joined, return those that they share."""
     new = [span.segment for span in draft.spans if not span.repeated]
-    subject = next((segment for segment in new if segment.role != "heading"), new[-1])
+    paths = [segment.heading_path for segment in new if segment.role != "heading"] or [new[-1].heading_path]
+    levels = zip(*(set(paths) if options.chunker == "heading" else paths[:1]), strict=False)
+    return [titles[0] for titles in takewhile(lambda titles: len(set(titles)) == 1, levels)]
+
+
+def _chunk(draft: Draft, sha256: str, index: int, heading_path: list[str]) -> Chunk:
     return Chunk(
         sha256=sha256,
         index=index,
         text=draft.text,
         token_count=draft.tokens,
-        heading_path=list(subject.heading_path),
+        heading_path=heading_path,
         pages=sorted({span.segment.page_number for span in draft.spans}),
         boxes=[
             LineBox(span.segment.page_number, *box)

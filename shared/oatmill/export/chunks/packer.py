@@ -26,19 +26,31 @@ class Packer:
         if self._starts_afresh(segments[0]):
             yield from self.close()
         spans = [_whole(segment) for segment in segments]
-        if len(spans) == 1 and self._draft.add(spans[0], self._limit):
+        if self._is_in_table(segments[0].table):
+            del spans[0]
+        elif len(spans) == 1 and self._draft.add(spans[0], self._limit):
             return
-        if self._chunker != "token" and self._has_body() and self._is_better_whole(spans):
+        elif self._chunker != "token" and self._has_body() and self._is_better_whole(spans):
             yield self._cut(spans[0])
         for span in spans:
-            if not self._draft.add(span, self._limit):
+            if self._draft.add(span, self._limit):
+                continue
+            if span.segment.is_stand_in:
+                yield from self._add_stand_in(span)
+            else:
                 yield from self._add_row(span) if span.segment.header else self._add_in_pieces(span)
 
     def close(self) -> Iterator[Draft]:
         """End the draft, and repeat nothing of it in the next."""
         draft, self._draft = self._draft, Draft()
+        if draft.spans and draft.spans[-1].segment.is_stand_in:
+            draft = Draft(draft.spans[:-1])
         if not all(span.repeated for span in draft.spans):
             yield draft
+
+    def _is_in_table(self, table: int) -> bool:
+        """Tell whether the draft ends in an earlier page's part of this table."""
+        return bool(table and self._draft.spans) and self._draft.spans[-1].segment.table == table
 
     def _starts_afresh(self, segment: Segment) -> bool:
         if not self._draft.spans or self._chunker == "token":
@@ -61,6 +73,14 @@ class Packer:
         if not all(alone.add(span, self._limit - self._overlap) for span in spans):
             return False
         return len(spans) == 1 or self._draft.tokens + alone.tokens >= self._limit
+
+    def _add_stand_in(self, header: Span) -> Iterator[Draft]:
+        """It has no text of its own, so it is left out rather than cut."""
+        if self._has_body():
+            yield self._cut(header)
+        if not self._draft.add(header, self._limit):
+            yield from self.close()
+            self._draft.add(header, self._limit)
 
     def _add_row(self, row: Span) -> Iterator[Draft]:
         """A row is cut only if no chunk could hold it. Overlap, then the header, give way to it."""
@@ -109,7 +129,7 @@ class Packer:
         repeated = self._overlap_of(spans)
         header = following.segment.header
         if header and not waiting:
-            rows = [span for span in repeated if span.segment.header is header]
+            rows = [span for span in repeated if span.segment.header and span.segment.table == header.table]
             repeated = [_whole(header, repeated=True), *rows]
         self._draft = Draft(repeated + waiting)
         if self._draft.tokens > self._limit:

@@ -8,12 +8,20 @@ from importlib.resources import files
 from oatmill.export import EXPORTS
 
 _INCLUDE = re.compile(r"/\* include ([\w.]+) \*/")
+# The page asks for these when a file is dropped. Any other waits for its button, so that it neither slows the
+# first reply nor takes it past its limit.
+_AT_ONCE = ("oats", "text", "markdown", "tagged", "document", "chunks", "metadata", "html")
 
 
 def web_page() -> str:
     """Return the page at `GET /`."""
     offered = {
-        name: {"suffix": export.suffix, "type": export.media_type, "several": export.may_be_several}
+        name: {
+            "suffix": export.suffix,
+            "type": export.media_type,
+            "several": export.may_be_several,
+            "atOnce": name in _AT_ONCE,
+        }
         for name, export in EXPORTS.items()
         if export.is_text
     }

@@ -1,6 +1,7 @@
 // Having the API read a file: by /extract if it can, else by /uploads.
 
-// The server fills this in from its registry: each export's suffix, media type and whether it may be several files.
+// The server fills this in from its registry: each export's suffix and media type, whether it may be several files,
+// and whether to ask for it at once.
 const EXPORTS = {/* exports */};
 const MAX_DIRECT_BYTES = 4_400_000;
 const TOO_MUCH_FOR_EXTRACT = [413, 504];
@@ -62,7 +63,17 @@ class Client {
   // Resolves to a function that gives the files of an export, as blobs.
   // `report` is told what is going on and, if it is known, what share of that is done.
   async read(file, options, report) {
-    const fields = { ...options, multicolumn: "true", export: Object.keys(EXPORTS).join(",") };
+    const atOnce = await this.readFor(Object.keys(EXPORTS).filter((name) => EXPORTS[name].atOnce), file, options, report);
+    const later = {};
+    return async (name) => {
+      if (EXPORTS[name].atOnce) return atOnce(name);
+      later[name] ??= await this.readFor([name], file, options, () => {});
+      return later[name](name);
+    };
+  }
+
+  async readFor(names, file, options, report) {
+    const fields = { ...options, multicolumn: "true", export: names.join(",") };
     if (file.size <= MAX_DIRECT_BYTES) {
       try {
         return await this.readDirectly(file, fields, report);
@@ -94,7 +105,7 @@ class Client {
     const receipt = await this.awaitReceipt(route);
     if (receipt.error) throw new Refusal(422, `${receipt.error.message} ${receipt.error.remedy}`);
     // Links expire, so each download asks for new ones.
-    return async (name) => Promise.all((await this.call("GET", route)).links[name].map((url) => send("GET", url)));
+    return async (name) => Promise.all(((await this.call("GET", route)).links[name] ?? []).map((url) => send("GET", url)));
   }
 
   async awaitReceipt(route) {

@@ -1,6 +1,8 @@
 // The web page: a job for each file that is dropped, and the viewer for the one that is chosen.
 
 const MAX_RUNNING_JOBS = 3;
+// Chromium drops downloads that start more than ten to the second.
+const DOWNLOAD_PAUSE_MS = 150;
 
 const byId = (id) => document.getElementById(id);
 const tokenField = byId("token");
@@ -67,16 +69,23 @@ class Job {
     document.querySelector("#jobs [aria-current]")?.removeAttribute("aria-current");
     this.button.setAttribute("aria-current", "true");
     const trouble = html("span", { class: "failed", role: "alert" });
-    const save = (name) => this.download(name).then(() => "", (error) => error.message).then((text) => (trouble.textContent = text));
-    const buttons = Object.keys(EXPORTS).map((name) => html("button", { click: () => save(name) }, name));
+    const save = async (name, button) => {
+      button.disabled = true;
+      trouble.textContent = await this.download(name).then(() => "", (error) => error.message);
+      button.disabled = false;
+    };
+    const buttons = Object.keys(EXPORTS).map((name) => html("button", { click: ({ target }) => save(name, target) }, name));
     const actions = [trouble, html("span", { class: "quiet" }, "Download"), ...buttons];
     viewer = new Viewer(byId("viewer"), { ...this.data, title: this.file.name }, actions);
   }
 
   async download(name) {
-    for (const [at, blob] of (await this.filesOf(name)).entries()) {
+    const files = await this.filesOf(name);
+    if (!files.length) throw new Error(`This document has nothing for the ${name} export.`);
+    for (const [at, blob] of files.entries()) {
+      if (at) await new Promise((resume) => setTimeout(resume, DOWNLOAD_PAUSE_MS));
       const href = URL.createObjectURL(new Blob([blob], { type: "application/octet-stream" }));
-      const suffix = EXPORTS[name].suffix.replace(/(?=\.\w+$)/, at ? `.${at + 1}` : "");
+      const suffix = at ? EXPORTS[name].suffix.replace(/(?:\.1)?(?=\.\w+$)/, `.${at + 1}`) : EXPORTS[name].suffix;
       html("a", { href, download: this.file.name + suffix }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
     }

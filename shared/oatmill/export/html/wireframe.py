@@ -11,12 +11,15 @@ from oatmill.export.html import assembled
 from oatmill.export.interface import Contents, Files
 from oatmill.export.markdown import each_element
 from oatmill.model import Metadata, Section
+from oatmill.options import TableFormat
 
 _decode_blocks = msgspec.json.Decoder().decode_lines
 
 
 def write(contents: Contents) -> Files:
-    yield write_wireframe(contents.metadata, contents.sections(), contents.blocks, contents.image)
+    yield write_wireframe(
+        contents.metadata, contents.sections(), contents.blocks, contents.image, contents.options.table_format
+    )
 
 
 def write_wireframe(
@@ -24,6 +27,7 @@ def write_wireframe(
     sections: Iterable[Section],
     blocks_of: Callable[[int], bytes],
     image_of: Callable[[int], bytes],
+    table_format: TableFormat = "auto",
 ) -> Iterator[bytes]:
     head, tail = assembled("wireframe.html").split("<!-- data -->")
     title = metadata.metadata.title or f"Document {metadata.sha256[:12]}"
@@ -41,7 +45,7 @@ def write_wireframe(
             "reason": report.reason,
             "confidence": report.confidence,
             "blocks": [_block(block) for block in _decode_blocks(blocks_of(number))],
-            "elements": list(_elements(section)),
+            "elements": list(_elements(section, table_format)),
             "image": b64encode(image_of(number)).decode(),
         }
         yield _data("page", page)
@@ -54,8 +58,8 @@ def _block(block: dict[str, Any]) -> tuple[object, ...]:
     return block["id"], block["text"], box, block.get("score")
 
 
-def _elements(section: Section) -> Iterator[dict[str, object]]:
-    for element, _, markdown in each_element(section.elements):
+def _elements(section: Section, table_format: TableFormat) -> Iterator[dict[str, object]]:
+    for element, _, markdown in each_element(section.elements, table_format):
         fields: dict[str, object] = {"kind": element.kind, "box": element.box, "text": element.text}
         yield fields if markdown == element.text else fields | {"markdown": markdown}
 

@@ -2,11 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from msgspec import Struct
 
 from oatmill.errors import TooLarge
+from oatmill.formats.docx.header_row import is_header
 from oatmill.formats.docx.items import PAGE_NUMBER, StoryElement, moved
 from oatmill.formats.docx.markup import VAL, Node, W, child, is_true, number, switch, unwrapped, value
 from oatmill.model import Cell, Element, Line, Link
@@ -14,6 +15,8 @@ from oatmill.model import Cell, Element, Line, Link
 # Word's widest table, 63 columns, on thousands of pages. The exports walk every place of the grid.
 MAX_PLACES = 5_000_000
 _FIRST_ROW_BIT = 0x20
+# The first row and a few under it show whether it is like them.
+SAMPLE_ROWS = 6
 
 ReadCell = Callable[[Node], Iterator[StoryElement]]
 
@@ -27,6 +30,7 @@ class _Merged(Struct):
     right: int
     header: bool
     items: list[StoryElement]
+    node: Node
 
 
 def read_table(table: Node, read_cell: ReadCell, has_enough: Callable[[], bool]) -> Iterator[StoryElement]:
@@ -39,6 +43,8 @@ def read_table(table: Node, read_cell: ReadCell, has_enough: Callable[[], bool])
     if len(merged) <= 1:
         yield from items
         return
+    if not merged[0].header:
+        _judge_first_row(merged, _marks_first_row(table))
     own = [item for item in items if item.element.kind != "comment"]
     paragraphs = [text for item in own for text in item.paragraphs]
     if recorded := [text for item in own for text in item.recorded]:
@@ -79,7 +85,7 @@ def _merge(table: Node, read_cell: ReadCell, has_enough: Callable[[], bool]) -> 
         if has_enough():
             break
         properties = child(row, "trPr")
-        in_header = in_header and (switch(properties, "tblHeader") or (top == 0 and _marks_first_row(table)))
+        in_header = in_header and bool(switch(properties, "tblHeader"))
         left, here = max(number(value(properties, "gridBefore")) or 0, 0), dict[int, _Merged]()
         cell = None
         for node in unwrapped(row):
@@ -95,7 +101,7 @@ def _merge(table: Node, read_cell: ReadCell, has_enough: Callable[[], bool]) -> 
                 cell = here[left] = above[left]
                 cell.bottom = top + 1
             else:
-                cell = here[left] = _Merged(top, left, top + 1, right, in_header, [])
+                cell = here[left] = _Merged(top, left, top + 1, right, in_header, [], node)
                 cells.append(cell)
             # Some programs repeat a merged cell's text in each of its parts.
             if items != cell.items:
@@ -113,6 +119,17 @@ def _continues(settings: Node | None, merge: str) -> bool:
 def _same_width(above: _Merged, right: int, settings: Node | None) -> bool:
     """A cell cannot continue one of another width, unless the cells beside it are merged into it too."""
     return above.right == right or child(settings, "hMerge") is not None
+
+
+def _judge_first_row(merged: Sequence[_Merged], is_styled: bool) -> None:
+    rows = [list(row) for _, row in islice(groupby(merged, lambda cell: cell.top), SAMPLE_ROWS)]
+    first, *body = (
+        [(" ".join(text for item in cell.items for text in item.paragraphs), cell.node) for cell in row]
+        for row in rows
+    )
+    if is_header(first, body, is_styled):
+        for cell in rows[0]:
+            cell.header = True
 
 
 def _marks_first_row(table: Node) -> bool:

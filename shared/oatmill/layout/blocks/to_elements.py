@@ -44,7 +44,9 @@ def to_elements(passages: list[Passage], sheet: Sheet, word_boxes: bool) -> list
             cells = _cells(passage.table, matrix, own, word_boxes)
             for cell, made in zip(passage.table.cells, cells, strict=True) if sheet.has_strikes else ():
                 made.links += strikes_in(lines_of(cell.fragments), made.lines)
-            elements.append(Element("table", sheet.number, box=box, cells=cells))
+            elements.append(
+                Element("table", sheet.number, box=box, cells=cells, bold=passage.table.starts_bold)
+            )
         elif passage.continues:
             element, lines = elements[-1], lines + passage.lines
             element.lines += make_lines(passage.lines, matrix)

@@ -6,6 +6,8 @@ from operator import attrgetter
 
 from oatmill.geometry import PER_MILLE
 from oatmill.layout.document.broken_words import mend_broken_words
+from oatmill.layout.document.captions import name_tables
+from oatmill.layout.document.continued_tables import link_continued_tables
 from oatmill.layout.document.furniture import Furniture
 from oatmill.layout.document.hyphens import Spelling
 from oatmill.layout.document.levels import Levels, Trail
@@ -35,13 +37,14 @@ class Finisher:
 
     def finish(self, drafts: Iterable[Section]) -> Iterator[Section]:
         """The drafts are changed in place."""
-        sections = self._labelled(drafts) if self._is_laid_out else drafts
+        sections = link_continued_tables(self._labelled(drafts)) if self._is_laid_out else drafts
         if self._options.strip_furniture or self._options.strip_footers:
             sections = map(self._stripped, sections)
         for section in mend_broken_words(sections, self._spelling) if self._spelling else sections:
             for element in section.elements:
                 self._fill_in(element)
             section.elements = [element for element in section.elements if element.text.strip()]
+            name_tables(section.elements)
             yield section
 
     def _labelled(self, drafts: Iterable[Section]) -> Iterator[Section]:

@@ -59,6 +59,9 @@ class LineJoiner:
         lines = owner.lines
         if not lines:
             return
+        if self._normalize and lines[0].words:
+            for word in (word for line in lines for word in line.words):
+                word.text = normalized(word.text).replace(SOFT_HYPHEN, "-")
         if isinstance(owner, Element) and owner.kind == "code":
             self._join_code(owner)
             return

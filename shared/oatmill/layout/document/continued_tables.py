@@ -1,0 +1,83 @@
+"""Link the parts of a table that runs over pages. Each part stays on its page."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+
+from oatmill.layout.document.page_breaks import is_skippable, says_continued, twin_of, wording
+from oatmill.layout.document.table_parts import Part, fit_columns, has_own_header, repeated_rows
+from oatmill.layout.lexicon import TOTAL
+from oatmill.model import FURNITURE, Element, Kind, Section
+
+# A table that leaves more of its page free has ended. In thousandths of the page's height, with the row that
+# did not fit. A repeated header is evidence of its own, so it needs less.
+MIN_BOTTOM, MIN_BOTTOM_WITH_HEADER = 650, 450
+
+
+def link_continued_tables(drafts: Iterable[Section]) -> Iterator[Section]:
+    """Set `runs_on` and `continues`. Each page is held back until the next has been seen."""
+    held: Section | None = None
+    first: Element | None = None  # the first part of the table that was linked last
+    for section in drafts:
+        if held:
+            if held.page_number + 1 == section.page_number:
+                first = _link(held.elements, section.elements, first)
+            yield held
+        held = section
+    if held:
+        yield held
+
+
+def _link(page: list[Element], next_page: list[Element], first: Element | None) -> Element | None:
+    """Link the tables that meet at a page break if they are one, and return its first part."""
+    end = _outermost_table(page[::-1], next_page)
+    start = end and _outermost_table(next_page, page)
+    if not (end and start):
+        return None
+    below = list(takewhile(lambda element: element is not end, reversed(page)))
+    above = list(takewhile(lambda element: element is not start, next_page))
+    is_announced = any(map(says_continued, below + above))
+    # What says so above the next part vouches for any notes under the last.
+    between = [(element, start, page) for element in above]
+    if not any(map(says_continued, above)) or any(element.kind == "heading" for element in below):
+        between += [(element, end, next_page) for element in below]
+    if not all(is_skippable(*one) for one in between):
+        return None
+    first = first if first and end.continues else end
+    if not _join(Part(first), Part(end), Part(start), is_announced):
+        return None
+    end.runs_on = start.continues = True
+    _label_running(below, next_page, "footer")
+    _label_running(above, page, "header")
+    return first
+
+
+def _outermost_table(elements: Sequence[Element], other_page: Sequence[Element]) -> Element | None:
+    """Return the first table that is not part of the letterhead, which both pages have."""
+    tables = (element for element in elements if element.cells and element.box)
+    return next((table for table in tables if not twin_of(table, other_page)), None)
+
+
+def _join(first: Part, end: Part, start: Part, is_announced: bool) -> bool:
+    """Tell whether `start` goes on from `end`.
+
+    If so, give it that part's columns, and mark what it repeats.
+    """
+    repeated = repeated_rows(first, start)
+    least = MIN_BOTTOM_WITH_HEADER if repeated else MIN_BOTTOM
+    if not is_announced and (end.bottom + start.row_height(repeated) < least or _ends_in_total(end)):
+        return False
+    if not repeated and (has_own_header(first, start) or not fit_columns(end, start)):
+        return False
+    start.mark_header(repeated)
+    return True
+
+
+def _ends_in_total(part: Part) -> bool:
+    return any(TOTAL.fullmatch(wording(cell)) for cell in part.rows[-1])
+
+
+def _label_running(elements: Iterable[Element], other_page: Sequence[Element], kind: Kind) -> None:
+    """Make furniture of what is only there because the page ends."""
+    for element in elements:
+        if element.kind not in FURNITURE and (says_continued(element) or twin_of(element, other_page)):
+            element.kind, element.level = kind, 0
