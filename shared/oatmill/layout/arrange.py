@@ -12,6 +12,7 @@ from oatmill.layout.blocks.roles import (
     nest_list_items,
     without_bare_figures,
 )
+from oatmill.layout.blocks.tagged_items import mark_tagged_items
 from oatmill.layout.blocks.to_elements import to_blocks, to_elements
 from oatmill.layout.order.columns import into_flows
 from oatmill.layout.order.gutters import DrawingOrder
@@ -69,6 +70,8 @@ def lay_out(sheet: Sheet, multicolumn: bool) -> PageLayout:
     figures, prose = split_off_figures(prose, sheet, body, [table.rect for table in insets])
     prose = attach_markers(prose)
     mark_drawn_bullets(prose, sheet)
+    if sheet.tags:
+        mark_tagged_items(prose, sheet.tags)
     asides = _rotated_passages(sheet, turned, prose, body) if turned else []
     asides += [
         Passage("picture", [], *p.rect, is_inset=True, picture=p) for p in sheet.pictures if p.text.strip()

@@ -1,6 +1,7 @@
 """A page as a reader hands it to layout, whether PDFium or OCR found the words."""
 
 import re
+from enum import IntEnum
 
 from msgspec import Struct
 
@@ -51,6 +52,22 @@ class Area(Struct, gc=False):
     confidence: float | None = None
 
 
+class Role(IntEnum):
+    """The types of a tagged file that layout has a use for."""
+
+    H1, H2, H3, H4, H5, H6, TABLE, ROW, CELL, HEADER_CELL, LIST, ITEM, LABEL = range(1, 14)
+
+
+class Tag(Struct, gc=False):
+    """What a file says that some of its text is. Many are wrong."""
+
+    role: Role
+    parent: int  # its position among the sheet's tags, or -1
+    rect: Rect | None  # around the ink of its own text, without that of the tags within it
+    row_span: int = 1
+    column_span: int = 1
+
+
 class Sheet(Struct):
     """One page, in points from the top left, turned and straightened so that its text is upright."""
 
@@ -65,6 +82,7 @@ class Sheet(Struct):
     shades: list[tuple[Rect, int]] = []  # filled boxes that are not white, with their colour as 0xRRGGBB
     curves: list[Rect] = []  # the bounds of shapes with curved or slanting sides
     dots: list[Rect] = []  # the bounds of shapes that are small both ways, as a drawn bullet is
+    tags: list[Tag] = []  # each after its parent
     has_strikes: bool = False  # some word is struck
 
 

@@ -67,7 +67,11 @@ def read_content(file: PdfFile, source: SourceFile, task: PageTask, settings: Re
         summary = _summarize(page, outcome, notes, warnings, settings)
         sheet = None
         if settings.lays_out(summary):
-            sheet = read_sheet(page, outcome.has_native_text, notes, outcome.scan, outcome.pictures)
+            # The stack cuts pages out for OCR without their tree, and the library must give the same.
+            with_tags = not task.ocr
+            sheet = read_sheet(
+                page, outcome.has_native_text, notes, outcome.scan, outcome.pictures, with_tags
+            )
         blocks = _runs(page, outcome, notes) if settings.record and not settings.layout_unit else []
         comments = read_comments(page, notes) if settings.comments and settings.elements else []
         content = PageContent(summary, blocks, sheet, comments, _image(page) if settings.image else b"")

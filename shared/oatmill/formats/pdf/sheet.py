@@ -9,17 +9,25 @@ from oatmill.formats.pdf.marks import read_marks
 from oatmill.formats.pdf.objects import IMAGE
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.styles import moved
+from oatmill.formats.pdf.tags import find_tags, place_tags
 from oatmill.formats.pdf.words import read_words
 from oatmill.geometry import compose, invert, transform
 from oatmill.model import Area, OcrResult, Sheet
 
 
 def read_sheet(
-    page: PdfPage, native: bool, notes: Sequence[Note], scan: OcrResult | None, pictures: Sequence[Area]
+    page: PdfPage,
+    native: bool,
+    notes: Sequence[Note],
+    scan: OcrResult | None,
+    pictures: Sequence[Area],
+    with_tags: bool = True,
 ) -> Sheet:
     """`pictures` are those that OCR read, placed on the displayed page."""
     if native:
+        tags = find_tags(page) if with_tags else []
         sheet, to_sheet = read_words(page)
+        sheet.tags = place_tags(tags, to_sheet)
     else:
         sheet = Sheet(page.number, page.width, page.height, page.shown_to_per_mille)
         to_sheet = page.user_to_shown

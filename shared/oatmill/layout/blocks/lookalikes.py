@@ -26,8 +26,11 @@ MAX_VALUE_WORDS, MAX_VALUE_LINES = 4, 2
 # Digits make up this share of a date, an amount or a code.
 MIN_DIGIT_SHARE = 0.4
 # A street or a postcode comes within this many lines of the name.
-ADDRESS_LINES = 2
+ADDRESS_LINES, MAX_ADDRESS_LETTERS = 2, 70
+# What may follow an amount's last digit, as in "9.50 EUR".
+MAX_UNIT_LETTERS = 4
 
+_DIGIT = re.compile(r"\d")
 _NOT_A_TITLE = re.compile(r"^[*†]|[=<>≤≥∑∫@]|https?:|www\.|^\([^()]*\)$")
 _WORD = re.compile(r"[^\W\d_]{3}|[^\W\d_\x00-\u2e7f]")
 # A word and a reference, as in "Invoice 2024-0010".
@@ -53,7 +56,7 @@ def reads_like_title(text: str) -> bool:
         or LEADER.search(text)
         or SOURCE.match(text)
         or PAGE_NUMBER.fullmatch(text)
-        or _ENDS_IN_VALUE.search(title)
+        or (_DIGIT.search(title[-MAX_UNIT_LETTERS - 1 :]) and _ENDS_IN_VALUE.search(title))
     )
 
 
@@ -121,7 +124,7 @@ def is_value(passage: Passage, before: Passage | None) -> bool:
 def is_address(passage: Passage, following: Sequence[Passage]) -> bool:
     """Tell whether it is part of an address, or the name that stands on one."""
     if title_start(passage.text):
-        return POSTAL_LINE.match(passage.text) is not None
+        return passage.text[:2].isdigit() and POSTAL_LINE.match(passage.text) is not None
     below = []
     for other in following:
         if other.is_inset or other.space_above > MAX_ADDRESS_SPACE_EM * other.size:
@@ -129,7 +132,8 @@ def is_address(passage: Passage, following: Sequence[Passage]) -> bool:
         below += other.lines
     # A bold line may head a whole address, whose name then comes between it and the street.
     reach = 1 if passage.lines[0].bold else ADDRESS_LINES
-    return any(POSTAL_LINE.search(line.text) for line in passage.lines + below[:reach])
+    texts = [line.text for line in passage.lines + below[:reach] if len(line.text) <= MAX_ADDRESS_LETTERS]
+    return any(_DIGIT.search(text) and POSTAL_LINE.search(text) for text in texts)
 
 
 def names_authors(passage: Passage, before: Passage | None, following: Sequence[Passage]) -> bool:

@@ -8,6 +8,7 @@ from oatmill.layout.tables.detect.header_above import with_header_above
 from oatmill.layout.tables.detect.part_ruled import part_ruled_regions
 from oatmill.layout.tables.detect.ruled import MAX_MISS_PT, MIN_LADDER_RULINGS, ruled_regions
 from oatmill.layout.tables.detect.stripes import is_striped
+from oatmill.layout.tables.detect.tagged import tagged_tables
 from oatmill.layout.tables.region import FreeText, Region
 from oatmill.layout.tables.rulings import Rulings, sheet_to_rulings
 from oatmill.layout.tables.structure.bands import region_to_bands
@@ -39,7 +40,7 @@ def split_off_tables(fragments: list[Fragment], sheet: Sheet) -> tuple[list[Tabl
         part_ruled_regions(rulings, free),
         borderless_regions(rulings, free),
     )
-    tables = []
+    tables = tagged_tables(sheet.tags, free) if sheet.tags else []
     for region in islice(chain(*searches), MAX_REGIONS):
         region, drawn = _completed(region, free, rulings, sheet)
         if not is_chart(region, drawn, sheet) and (table := _region_to_table(region, drawn, free)):

@@ -37,6 +37,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "find_doubtful_glyphs": (None, _POINTER, _INT, _POINTER, _INT),
     "read_runs": (None, _POINTER, _INT, _POINTER),
     "find_words": (None, _POINTER, _INT, _INT),
+    "read_tags": (None,),
     "read_tokens": (None,),
     "place_words": (None, _POINTER, _POINTER),
     "find_copies": (None, _POINTER, _POINTER, _POINTER, _INT),
@@ -67,7 +68,7 @@ class Setting(NamedTuple):
     c: float
     d: float
     render_mode: int
-    heading: int  # its level, if the page's content marks it as H1 to H6
+    heading: int  # its level, if it is tagged as H1 to H6
     font_flags: int
     font_weight: int
     colour: int
@@ -169,6 +170,11 @@ class NativePage:
         """Return the text and box of each run within the crop box, less overprinted copies."""
         _reader.read_runs(self._page, _codes(text), len(text), _MATRIX.pack(*to_per_mille))
         return self._text(0).split("\n")[:-1], _BOX.iter_unpack(self._bytes(1))
+
+    def tags(self) -> Iterator[tuple[Any, ...]]:
+        """Return each tag's box in user coordinates, role, parent and spans. `find_words` then uses them."""
+        _reader.read_tags(self._page)
+        return struct.iter_unpack("4d4i", self._bytes(0))
 
     def find_words(self, text: str, has_tracked_spaces: bool) -> tuple[list[bytes], Sequence[int]]:
         """Split the text into words, and return each distinct `Setting`, packed, and its number of words."""

@@ -22,7 +22,7 @@ EXPORT Page *open_page(Handle handle, Handle text_page, const Rect *crop) {
 
 EXPORT void close_page(Page *page) {
     for (int at = 0; at < RESULTS; at++) release(&page->results[at]);
-    List *lists[] = {&page->objects, &page->subtypes, &page->forms, &page->text, &page->tokens, &page->text_objects};
+    List *lists[] = {&page->objects, &page->subtypes, &page->forms, &page->text, &page->tokens, &page->text_objects, &page->tags, &page->owners};
     for (size_t at = 0; at < sizeof lists / sizeof *lists; at++) release(lists[at]);
     free(page);
 }

@@ -68,6 +68,19 @@ enum { SEGMENT_LINETO, SEGMENT_BEZIERTO, SEGMENT_MOVETO };
     X(unsigned, FPDFText_GetUnicode, Handle, int) \
     X(int, FPDFText_HasUnicodeMapError, Handle, int) \
     X(void, FPDF_RenderPageBitmapWithMatrix, Handle, Handle, const FS_MATRIX *, const FS_RECTF *, int) \
+    X(int, FPDFPageObj_GetMarkedContentID, Handle) \
+    X(int, FPDF_StructElement_Attr_GetNumberValue, Handle, float *) \
+    X(Handle, FPDF_StructElement_Attr_GetValue, Handle, const char *) \
+    X(int, FPDF_StructElement_CountChildren, Handle) \
+    X(Handle, FPDF_StructElement_GetAttributeAtIndex, Handle, int) \
+    X(int, FPDF_StructElement_GetAttributeCount, Handle) \
+    X(Handle, FPDF_StructElement_GetChildAtIndex, Handle, int) \
+    X(int, FPDF_StructElement_GetChildMarkedContentID, Handle, int) \
+    X(unsigned long, FPDF_StructElement_GetType, Handle, void *, unsigned long) \
+    X(void, FPDF_StructTree_Close, Handle) \
+    X(int, FPDF_StructTree_CountChildren, Handle) \
+    X(Handle, FPDF_StructTree_GetChildAtIndex, Handle, int) \
+    X(Handle, FPDF_StructTree_GetForPage, Handle) \
     X(int, FPDFText_IsGenerated, Handle, int) \
     X(int, FPDFText_IsHyphen, Handle, int)
 

@@ -50,6 +50,7 @@ typedef struct {
     List subtypes; /* of int, for each annotation, filled on first use */
     List forms;   /* of Matrix: from the page's coordinates, and each form's, to user coordinates */
     List text, tokens, text_objects; /* kept between `find_words` and `place_words` */
+    List tags, owners; /* from `read_tags`: for each marked-content id, the position of its tag, or -1 */
 } Page;
 
 /* page.c */
@@ -82,6 +83,9 @@ void find_spans(const Page *page, Text text, List *spans);
 /* clusters.c */
 static inline bool has_clusters(Code code) { return (code >= 0x900 && code < 0x10A0) || (code >= 0x1780 && code < 0x1800); }
 void mend_clusters(Page *page, List *cuts);
+
+/* tags.c */
+int tagged_level(const Page *page, Handle object);
 
 /* tokens.c */
 void split_into_tokens(Page *page, bool has_tracked_spaces);

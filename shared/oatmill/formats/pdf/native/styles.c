@@ -26,8 +26,10 @@ typedef struct {
     int64_t colour;
 } Setting;
 
-/* Returns the level of a text object that the page's content marks as H1 to H6, or else 0. */
-static int heading_level(Handle object) {
+/* Returns the level of a text object that the structure tree or the page's content marks as H1 to H6, or else 0. */
+static int heading_level(const Page *page, Handle object) {
+    int level = tagged_level(page, object);
+    if (level) return level;
     unsigned short name[3] = {0};
     unsigned long needed = 0;
     if (FPDFPageObj_CountMarks(object) <= 0) return 0;
@@ -50,7 +52,7 @@ static Key key_of(const Page *page, TextObject object) {
     return (Key){
         FPDFTextObj_GetFont(object.handle), FPDFText_GetFontSize(page->text_page, object.sample),
         m.a + 0.0f, m.b + 0.0f, m.c + 0.0f, m.d + 0.0f,
-        FPDFTextObj_GetTextRenderMode(object.handle), heading_level(object.handle), colour_of(object.handle),
+        FPDFTextObj_GetTextRenderMode(object.handle), heading_level(page, object.handle), colour_of(object.handle),
     };
 }
 
