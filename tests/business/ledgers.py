@@ -69,6 +69,10 @@ class Page:
         self.words = words[0].split()
         self.marks, self.currency = rng.choice(NUMBER_FORMATS)
         self.left, self.right = rng.choice([30, 50, 70]), WIDTH - rng.choice([30, 50])
+        self.figures = rng.choices(["right", "centre", "left"], [6, 1, 1])[0]
+        self.unit = rng.choice(["", "", " pcs", ".00"])
+        self.has_sidebar = self.font != "Courier" and self.size < 9 and rng.random() < 0.3
+        self.left += 110 * self.has_sidebar
         self.texts, self.lines, self.shades, self.ledgers, self.prose = [], [], [], [], []
         self.y = 50
         self._letterhead()
@@ -77,6 +81,10 @@ class Page:
                 self._paragraph()
                 self._draw(getattr(self, f"_{self.kind}")())
         self._paragraph()
+        if self.has_sidebar:
+            for y in range(130, int(self.y), 9):
+                self.y = y
+                self._put(self._phrase(3, 3).lower(), self.left - 125, size=6.5)
 
     def pdf(self):
         output = io.BytesIO()
@@ -114,7 +122,7 @@ class Page:
             cells = [
                 str(number),
                 self._phrase(1, 3),
-                str(rng.randint(1, 40)),
+                f"{rng.randint(1, 40)}{self.unit}",
                 self._money(),
                 "19%",
                 self._money(),
@@ -202,8 +210,10 @@ class Page:
         for at, text in enumerate(cells):
             if at <= described:
                 self._put(text, xs[at] + pad, font)
-            elif centred:
+            elif centred or self.figures == "centre":
                 self._put(text, (xs[at] + xs[at + 1] - self._width(text, font)) / 2, font)
+            elif self.figures == "left":
+                self._put(text, xs[at] + pad, font)
             else:
                 if text.startswith("$ "):
                     self._put("$", xs[at] + pad, font)
@@ -229,7 +239,12 @@ class Page:
             self.lines.append((xs[1], self.y + drop, xs[-1], self.y + drop))
         header_top = self.y + drop
         self.y += self.pitch
-        self._cells(ledger.header, xs, ledger.described, font, centred=rng.random() < 0.3)
+        is_centred, levels = rng.random() < 0.3, [ledger.header]
+        if rng.random() < 0.4 and any(" " in text for text in ledger.header):
+            levels = list(zip(*(text.rpartition(" ")[::2] for text in ledger.header), strict=True))
+        for at, level in enumerate(levels):
+            self.y += at * 1.15 * self.size
+            self._cells(level, xs, ledger.described, font, is_centred)
         if style == "bar":
             self.shades.append((xs[0], top, xs[-1], self.y + drop))
         elif style == "underlines":

@@ -4,11 +4,12 @@ from collections import Counter
 
 from oatmill.formats.pdf.file import PdfFile
 from oatmill.formats.pdf.sheet import read_sheet
+from oatmill.model import Style
 from tests.business.ledgers import Page
 from tests.layout.tables.drawn import split
 
 SEEDS = range(150)
-FLOORS = {"cells": 0.9, "descriptions": 0.9, "headers": 0.9, "prose": 0.9}
+FLOORS = {"cells": 0.985, "descriptions": 0.985, "headers": 0.985, "prose": 0.98}
 
 
 def places_of(table):
@@ -30,15 +31,27 @@ def has_cell(places, value, label, header):
     )
 
 
-def verdicts(page, folder):
+def as_if_scanned(sheet, rng):
+    """OCR knows no bold type and no shading, and its boxes and sizes vary from word to word."""
+    sheet.shades = []
+    for word in sheet.words:
+        drop, word.style = rng.uniform(-0.6, 0.6), Style(word.style.size * rng.uniform(0.93, 1.07))
+        word.top, word.bottom = word.top + drop, word.bottom + drop
+        word.left, word.right = word.left + rng.uniform(0, 0.6), word.right - rng.uniform(0, 0.6)
+
+
+def verdicts(page, folder, is_scanned):
     path = folder / "page.pdf"
     path.write_bytes(page.pdf())
     file = PdfFile(path)
     try:
         with file.page(1) as opened:
-            tables, rest = split(read_sheet(opened, True, [], None, []))
+            sheet = read_sheet(opened, True, [], None, [])
     finally:
         file.close()
+    if is_scanned:
+        as_if_scanned(sheet, page.rng)
+    tables, rest = split(sheet)
     grids = list(map(places_of, tables))
     headers = [text for grid in grids for text, is_header in grid.values() if is_header]
     for ledger in page.ledgers:
@@ -58,6 +71,6 @@ def verdicts(page, folder):
 
 
 def test_scores_on_generated_pages_stay_above_their_floors(tmp_path):
-    counts = Counter(verdict for seed in SEEDS for verdict in verdicts(Page(seed), tmp_path))
+    counts = Counter(verdict for seed in SEEDS for verdict in verdicts(Page(seed), tmp_path, seed % 4 == 0))
     scores = {kind: counts[kind, True] / (counts[kind, True] + counts[kind, False]) for kind in FLOORS}
     assert all(scores[kind] >= floor for kind, floor in FLOORS.items()), scores

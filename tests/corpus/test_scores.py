@@ -15,8 +15,8 @@ pytestmark = pytest.mark.skipif(not TOOLS.is_dir(), reason="the scorers are not 
 FLOORS = {
     "dpbench": {"overall": 0.922, "order": 0.935, "tables": 0.905, "headings": 0.894},
     "icdar2013": {"precision": 0.986, "recall": 0.991},
-    "latex_tables": {"f1": 0.91, "exact": 0.55},
-    "business": {"cells": 0.97, "headings": 0.78, "text": 0.83},
+    "latex_tables": {"f1": 0.92, "exact": 0.55},
+    "business": {"cells": 0.98, "headings": 0.78, "text": 0.83},
 }
 
 

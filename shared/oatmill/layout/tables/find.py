@@ -5,10 +5,11 @@ from itertools import chain, islice
 from oatmill.layout.tables.detect.borderless import borderless_regions
 from oatmill.layout.tables.detect.figure_rows import with_figure_rows
 from oatmill.layout.tables.detect.header_above import with_header_above
-from oatmill.layout.tables.detect.part_ruled import part_ruled_regions
+from oatmill.layout.tables.detect.part_ruled import MAX_PADDING_EM, part_ruled_regions
 from oatmill.layout.tables.detect.ruled import MAX_MISS_PT, MIN_LADDER_RULINGS, ruled_regions
 from oatmill.layout.tables.detect.stripes import is_striped
 from oatmill.layout.tables.detect.tagged import tagged_tables
+from oatmill.layout.tables.detect.typed import barred_tables, typed_rulings
 from oatmill.layout.tables.region import FreeText, Region
 from oatmill.layout.tables.rulings import Rulings, sheet_to_rulings
 from oatmill.layout.tables.structure.bands import region_to_bands
@@ -29,11 +30,17 @@ MIN_LEGIBLE_PT = 1.5
 
 def split_off_tables(fragments: list[Fragment], sheet: Sheet) -> tuple[list[Table], list[Fragment]]:
     """Return the tables among a sheet's upright fragments, and the fragments that are in none."""
+    typed = typed_rulings(fragments)
     legible = [fragment for fragment in fragments if fragment.size >= MIN_LEGIBLE_PT]
+    legible = [fragment for fragment in legible if fragment not in typed] if typed else legible
     lines = rows_of(legible)
-    if len(lines) == len(legible) and len(sheet.rulings) + len(sheet.shades) < MIN_LADDER_RULINGS:
+    if (
+        not typed
+        and len(lines) == len(legible)
+        and len(sheet.rulings) + len(sheet.shades) < MIN_LADDER_RULINGS
+    ):
         return [], fragments
-    free, rulings = FreeText(lines), sheet_to_rulings(sheet)
+    free, rulings = FreeText(lines), sheet_to_rulings(sheet, typed)
     # The firmest evidence first. Each search is lazy, and sees only what the tables before it left.
     searches = (
         ruled_regions(rulings, free),
@@ -41,12 +48,20 @@ def split_off_tables(fragments: list[Fragment], sheet: Sheet) -> tuple[list[Tabl
         borderless_regions(rulings, free),
     )
     tables = tagged_tables(sheet.tags, free) if sheet.tags else []
+    tables += barred_tables(free, typed) if typed else []
     for region in islice(chain(*searches), MAX_REGIONS):
         region, drawn = _completed(region, free, rulings, sheet)
         if not is_chart(region, drawn, sheet) and (table := _region_to_table(region, drawn, free)):
             free.take(region, drawn.horizontal)
             tables.append(table)
+    free.taken.update(f for f in typed if any(_runs_through(f, table) for table in tables))
     return tables, [f for f in fragments if f not in free.taken] if tables else fragments
+
+
+def _runs_through(ruling: Fragment, table: Table) -> bool:
+    left, top, right, bottom = table.rect
+    reach = MAX_PADDING_EM * ruling.size
+    return ruling.left < right and ruling.right > left and top - reach < ruling.top < bottom + reach
 
 
 def _completed(region: Region, free: FreeText, rulings: Rulings, sheet: Sheet) -> tuple[Region, Rulings]:

@@ -1,12 +1,14 @@
 """Join the pieces of lines that are drawn on a sheet into whole rulings."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from operator import itemgetter
 
 from msgspec import Struct
 
 from oatmill.geometry import Rect
 from oatmill.layout.tables.shading import Ruling, shades_to_edges
+from oatmill.layout.text.fragments import Fragment
 from oatmill.model import Sheet
 
 # Pieces this close to one line are on it, as are the two strokes of a double ruling.
@@ -40,8 +42,9 @@ class Rulings(Struct):
         )
 
 
-def sheet_to_rulings(sheet: Sheet) -> Rulings:
+def sheet_to_rulings(sheet: Sheet, typed: Iterable[Fragment] = ()) -> Rulings:
     horizontal, vertical = shades_to_edges(sheet) if sheet.shades else ([], [])
+    horizontal += [((f.top + f.bottom) / 2, f.left, f.right) for f in typed]
     for left, top, right, bottom in sheet.rulings:
         if right - left > bottom - top:
             horizontal.append(((top + bottom) / 2, left, right))

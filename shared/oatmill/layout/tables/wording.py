@@ -68,6 +68,11 @@ def is_long(fragment: Fragment) -> bool:
     )
 
 
+def ends_sentence(line: list[Fragment]) -> bool:
+    """Tell whether it is a line of running text with a full stop."""
+    return len(line) == 1 and line[0].text[-1] == "." and is_long(line[0])
+
+
 def carries_on(above: str, below: str) -> bool:
     """Tell whether the wording shows that the second line finishes the first."""
     return (

@@ -46,7 +46,7 @@ def _grown(
 
 def _is_aside(first: Fragment, second: Fragment) -> bool:
     """Tell whether the first is in much smaller type, as a sidebar is."""
-    return first.size < MIN_SIZE_RATIO * second.size and is_long(first)
+    return first.size < MIN_SIZE_RATIO * second.size and len(first.words) > 2
 
 
 def _label_and_amount(line: TextLine) -> TextLine:

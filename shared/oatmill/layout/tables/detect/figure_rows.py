@@ -5,7 +5,16 @@ from itertools import islice
 from oatmill.layout.tables.detect.more_rows import MAX_SIZE_RATIO, is_boxed_apart, is_wrapped, may_be_header
 from oatmill.layout.tables.region import FreeText, Region, TextLine
 from oatmill.layout.tables.rulings import Rulings
-from oatmill.layout.tables.wording import is_amount, is_caption, is_currency, is_figure, is_long, is_number
+from oatmill.layout.tables.wording import (
+    ends_sentence,
+    is_amount,
+    is_caption,
+    is_currency,
+    is_figure,
+    is_long,
+    is_number,
+)
+from oatmill.layout.text.fragments import Fragment
 
 # The white of a blank row or two, as between the sections of a statement or above an invoice's totals.
 MAX_BLANK_EM = 3.6
@@ -85,20 +94,37 @@ def _further_rows(region: Region, free: FreeText, rulings: Rulings, step: int) -
             break
         if not (lanes := lanes or _lanes_of_amounts(model)):
             break
-        inside = [f for f in in_lanes(line, lanes) if not is_currency(f.text)]
-        words = [f for f in inside if not is_number(f.text)]
         found.append(line)
-        if inside:
-            is_row = any(is_figure(f.text) for f in inside) and (len(line) > 1 or gap < em)
-            if not is_row or (words and words != [first]) or is_boxed_apart(region, end, first, rulings):
+        if _holds_figures(line, lanes):
+            if not (len(line) > 1 or gap < em) or is_boxed_apart(region, end, first, rulings):
                 break
             kept = len(found)
-        elif len(found) - kept > MAX_LINES_BETWEEN or first.size > MAX_SECTION_SIZE_RATIO * em:
+        elif (
+            in_lanes(line, lanes[-1:] if _may_describe(first, gap, region) else lanes)
+            or len(found) - kept > MAX_LINES_BETWEEN
+            or first.size > MAX_SECTION_SIZE_RATIO * em
+        ):
             break
         elif step > 0 and kept == len(found) - 1 > 0 and is_wrapped(first, gap, found[-2][0].right, step):
             kept += 1
         end = first
     return found[:kept]
+
+
+def _may_describe(first: Fragment, gap: float, region: Region) -> bool:
+    """An item's description may run on close under its figures, but for the last."""
+    is_indented = first.left > region.rect[0] + first.size
+    return region.evidence != "grid" and gap < first.size and is_indented and not is_number(first.text)
+
+
+def _holds_figures(line: TextLine, lanes: list[Lane]) -> bool:
+    """Tell whether it has figures in the lanes, and words there only before an amount or as its label."""
+    inside = in_lanes(line, lanes)
+    words = [f for f in inside if not is_number(f.text) and not is_currency(f.text)]
+    is_item = (
+        bool(inside) and inside[-1] is line[-1] and is_amount(line[-1].text) and not any(map(is_long, words))
+    )
+    return any(is_figure(f.text) for f in inside) and (is_item or words in ([], line[:1]))
 
 
 def _lanes_of_amounts(model: list[TextLine]) -> list[Lane]:
@@ -108,7 +134,4 @@ def _lanes_of_amounts(model: list[TextLine]) -> list[Lane]:
 
 
 def _is_remark(line: TextLine) -> bool:
-    first = line[0]
-    return len(line) < 3 and bool(
-        is_caption(first.text) or (len(line) == 1 and first.text[-1] == "." and is_long(first))
-    )
+    return ends_sentence(line) or (len(line) < 3 and bool(is_caption(line[0].text)))

@@ -94,6 +94,8 @@ def _upper_levels(region: Region, free: FreeText, rulings: Rulings) -> list[Text
             break
         starts = [f.left for own in region.lines[:MODEL_LINES] for f in own[1:]]
         starts += [start for start, _ in drawn]
+        if len(line) > 1 and not drawn and below[0].left > left + em:
+            starts.append(below[0].left - MAX_OUTDENT_EM * em)
         if not starts or first.left < min(starts) - MAX_OUTDENT_EM * em or line[-1].right > right + em:
             break
         if not drawn and (any(map(is_long, line)) or line[-1].bold != below[-1].bold):

@@ -8,7 +8,15 @@ from msgspec import Struct
 from oatmill.layout.tables.region import FreeText, Region, TextLine
 from oatmill.layout.tables.rulings import Rulings, between
 from oatmill.layout.tables.structure.header import MAX_HEADER_LINES
-from oatmill.layout.tables.wording import ends_in_amount, is_caption, is_figure, is_long, is_note, is_number
+from oatmill.layout.tables.wording import (
+    ends_in_amount,
+    ends_sentence,
+    is_caption,
+    is_figure,
+    is_long,
+    is_note,
+    is_number,
+)
 from oatmill.layout.text.fragments import Fragment
 
 # The white between two rows of a table, and between a closing ruling and a row that still belongs.
@@ -92,7 +100,7 @@ def _candidates(
         first = line[0]
         gap = first.top - edge if step > 0 else edge - first.bottom
         is_full = not is_ruled and len(line) == len(model) > 2
-        if gap > (MAX_FULL_ROW_GAP_EM * em if is_full and not _is_new_header(line, last, step) else limit):
+        if gap > (MAX_FULL_ROW_GAP_EM * em if is_full and not is_new_header(line, last, step) else limit):
             return
         if first.size > MAX_SIZE_RATIO * em or is_note(first.text):
             return
@@ -101,19 +109,21 @@ def _candidates(
             return
         if is_ruled and max(left - first.left, line[-1].right - right) > MAX_OVERHANG_EM * em:
             return
+        if gap > MAX_LINE_GAP_EM * em and first.left < left + em and ends_sentence(line):
+            return
         if step > 0 and len(line) > 1 and all(map(is_long, line)):
             return
         columns, crossed = _fit(line, gaps)
         if crossed and not _may_span(line, crossed, model, step):
             return
-        if gap > em and _is_new_header(line, last, step):
+        if gap > em and is_new_header(line, last, step):
             return
         yield line, columns, gap
         last = line if len(line) > 1 else last
         edge, limit = first.bottom if step > 0 else first.top, MAX_ROW_GAP_EM * em
 
 
-def _is_new_header(line: TextLine, last: TextLine, step: int) -> bool:
+def is_new_header(line: TextLine, last: TextLine, step: int) -> bool:
     """Tell whether the upper of two lines ends in a figure, and the lower has none and is as full."""
     upper, lower = (last, line) if step > 0 else (line, last)
     return (

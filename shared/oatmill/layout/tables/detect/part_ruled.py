@@ -5,11 +5,17 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from oatmill.layout.tables.detect.more_columns import with_labels
-from oatmill.layout.tables.detect.more_rows import may_be_header, with_more_rows
+from oatmill.layout.tables.detect.more_rows import (
+    MAX_LONE_LINES,
+    MAX_SIZE_RATIO,
+    is_new_header,
+    may_be_header,
+    with_more_rows,
+)
 from oatmill.layout.tables.region import FreeText, Region, TextLine, bounds_of, middle_of
 from oatmill.layout.tables.rulings import Rulings, between
 from oatmill.layout.tables.shading import Ruling
-from oatmill.layout.tables.wording import is_caption, is_long, is_note
+from oatmill.layout.tables.wording import ends_in_amount, ends_sentence, is_caption, is_long, is_note
 from oatmill.layout.text.fragments import Fragment
 
 # Two narrow columns need this much; shorter rulings are fraction bars and underlines.
@@ -75,7 +81,7 @@ def _runs(lines: list[TextLine], ys: list[float], left: float, right: float) -> 
         band = list(group)
         top, bottom = ys[max(index - 1, 0)], ys[min(index, len(ys) - 1)]
         is_text = _is_running_text(band) and not (run and _is_boxed(band, top, bottom))
-        is_apart = is_text or _is_interlude(band, bottom - top, second_column)
+        is_apart = is_text or (index > 1 and _is_interlude(band, bottom - top, second_column))
         # A band's lines may sit anywhere in it, but an empty band parts two tables.
         if run and (is_apart or top - ys[last_index] > MAX_EMPTY_BAND_EM * band[0][0].size):
             yield run
@@ -95,7 +101,7 @@ def _runs(lines: list[TextLine], ys: list[float], left: float, right: float) -> 
 
 
 def _parted(run: list[TextLine], rulings: Rulings, left: float, right: float) -> Iterator[list[TextLine]]:
-    """Cut where white follows one table's last ruling, up to the next one's first ruling or far down."""
+    """Cut where white follows one table's last ruling, up to the next one's ruling or header, or far down."""
     start = 0
     for at, (upper, lower) in enumerate(pairwise(run), 1):
         em = lower[0].size
@@ -104,7 +110,9 @@ def _parted(run: list[TextLine], rulings: Rulings, left: float, right: float) ->
             drawn = between(rulings.horizontal, upper[0].bottom, lower[0].top)
             ys = [y for y, low, high in drawn if low < (left + right) / 2 < high]
             is_closed = ys and lower[0].top - ys[0] > MAX_GAP_EM * em and ys[0] - upper[0].bottom < em
-            if is_closed or (ys and ys[-1] - ys[0] > white):
+            row = next((line for line in run[max(at - MAX_LONE_LINES, 0) : at][::-1] if len(line) > 1), upper)
+            is_headed = (ys or ends_in_amount(row)) and is_new_header(lower, row, 1)
+            if is_closed or is_headed or (ys and ys[-1] - ys[0] > white):
                 yield run[start:at]
                 start = at
     yield run[start:]
@@ -114,13 +122,16 @@ def _asides(
     band: list[TextLine], is_inside: bool, second_column: float, left: float, right: float
 ) -> Iterator[bool]:
     """For each line, yield whether it is running text, a caption or a note."""
-    wide = [_is_wide(line, second_column, right - left) for line in band]
-    may_be_subheading = is_inside and sum(wide) == 1
+    has_sentence = any(map(ends_sentence, band))
+    # Beside a wide first column, a paragraph need not reach the second.
+    border = min(second_column, (left + right) / 2) if has_sentence else second_column
+    wide = [_is_wide(line, border, right - left) for line in band]
+    may_be_subheading = is_inside and sum(wide) == 1 and not has_sentence
     is_aside, bottom = False, 0.0
     for line, is_wide in zip(band, wide, strict=True):
         first = line[0]
         is_aside = (
-            (is_wide and not (may_be_subheading and first.text[-1] != "."))
+            (is_wide and not may_be_subheading)
             or (len(line) < 3 and bool(is_caption(first.text) or is_note(first.text)))
             or max(left - first.left, line[-1].right - right) > MAX_PADDING_EM * first.size
             or (is_aside and len(line) == 1 and first.top - bottom < first.size / 2)
@@ -179,8 +190,11 @@ def _between_rulings(run: list[TextLine], ys: list[float], left: float, right: f
     # or label the rows of a form.
     first, last = bands.index(bands[split[0]]), bisect(bands, bands[split[-1]])
     model = max(run, key=len)
-    if first and _is_in_columns(run[first - 1][0], model):
+    is_only_band = first == 1 and bands[1] == bands[split[-1]] and not is_long(run[0][0])
+    if first and (is_only_band or _is_in_columns(run[first - 1][0], model)):
         first = bands.index(bands[first - 1])
+    while first < split[0] and run[first][0].size > MAX_SIZE_RATIO * model[-1].size:
+        first += 1
     while last < len(run) and run[last][0].right < run[split[-1]][1].left and not is_long(run[last][0]):
         last += 1
     run, bands = run[first:last], bands[first:last]

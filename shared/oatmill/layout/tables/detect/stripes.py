@@ -3,7 +3,7 @@
 from oatmill.layout.tables.detect.figure_rows import MODEL_LINES
 from oatmill.layout.tables.region import Region, TextLine, middle_of
 from oatmill.layout.tables.rulings import Rulings
-from oatmill.layout.tables.wording import ends_in_amount, is_number
+from oatmill.layout.tables.wording import ends_in_amount, is_amount, is_number
 from oatmill.model import Sheet
 
 
@@ -11,7 +11,9 @@ def is_striped(region: Region, rulings: Rulings, sheet: Sheet) -> bool:
     """Tell whether it has shading, and rows of amounts of which many have no upright after their label."""
     if not sheet.shades:
         return False
-    rows = [line for line in region.lines[-MODEL_LINES:] if ends_in_amount(line)]
+    rows = [
+        line for line in region.lines[-MODEL_LINES:] if ends_in_amount(line) and not is_amount(line[0].text)
+    ]
     left, top, right, bottom = region.rect
     return 3 * sum(not _is_walled(row, rulings) for row in rows) >= len(rows) > 0 and any(
         x0 < right and x1 > left and y0 < bottom and y1 > top for (x0, y0, x1, y1), _ in sheet.shades

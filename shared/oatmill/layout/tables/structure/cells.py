@@ -158,7 +158,7 @@ def _group_of(
         under = [i for i, c in enumerate(cells) if ruling[1] <= sum(extents[c.column]) / 2 <= ruling[2]]
         if under and under[0] <= at <= under[-1] and under[0] in room and under[-1] in room:
             return under[0], under[-1]
-    elif rulings or (cells[at].column_span == 1 and len(room) < 3):
+    elif rulings:
         return at, at
     share = MAX_OFF_CENTRE_SHARE if len(room) < len(cells) - 1 else MAX_OFF_CENTRE_SHARE_ALONE
     centred = [
@@ -226,6 +226,10 @@ def _holds_one_text(run: list[TableCell], rows: list[Row], is_boxed: bool) -> bo
     filled = [cell for cell in run if cell.fragments]
     is_ruled = all(rows[cell.row].rulings for cell in run[1:])
     if not is_ruled and (not filled or (len(rows[filled[0].row].entries) == 1 and filled[0] is first)):
+        return False
+    # The totals under an invoice's last item have fewer cells than it, and are no part of its group.
+    counts = [len({entry.first for entry in rows[cell.row].entries}) for cell in run]
+    if not is_ruled and filled == [first] and 2 * min(counts) <= max(counts):
         return False
     # In a grid, a box of its own around a few of the rows holds one cell, however well its lines fill them.
     is_own_box = is_boxed and len(run) < sum(not row.is_header for row in rows)

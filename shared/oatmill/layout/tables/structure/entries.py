@@ -46,6 +46,12 @@ def gap_between(upper: Entries, lower: Entries) -> float:
     return (lower[0].fragment.top - upper[-1].fragment.bottom) / lower[0].fragment.size
 
 
+def misalignment(a: Fragment, b: Fragment) -> float:
+    """Return how far two lines are from being flush left, flush right or centred, in ems."""
+    lefts, rights = a.left - b.left, a.right - b.right
+    return min(abs(lefts), abs(rights), abs(lefts + rights) / 2) / a.size
+
+
 def _cut_at_edges(fragment: Fragment, xs: list[float]) -> list[Fragment]:
     words, em = fragment.words, fragment.size
     gaps = [b.left - a.right for a, b in pairwise(words)]

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from oatmill.layout.tables.structure.bands import Band
-from oatmill.layout.tables.structure.entries import Entries, gap_between
+from oatmill.layout.tables.structure.entries import Entries, Entry, gap_between, misalignment
 from oatmill.layout.tables.wording import has_currency, is_amount, is_figure, is_number
 
 # A ruling over this share of the table's width closes a row of all its columns.
@@ -14,6 +14,8 @@ MAX_HEADER_LINES = 8
 MAX_HEADER_GAP_EM = 0.45
 # A label, or the header over the labels, wraps over no more lines.
 MAX_LABEL_LINES = 3
+# A header this far out of line with the one under it heads a group of columns.
+MIN_GROUP_OFFSET_EM = 0.6
 # It takes this many rows to tell that the first is like the rest.
 MIN_PLAIN_ROWS = 4
 
@@ -134,6 +136,8 @@ def _starts_level(line: Entries, level: Entries, spans: dict[int, tuple[int, int
     if gap_between(level, line) > MAX_HEADER_GAP_EM and len(line) > len(set(spans.values())):
         return True
     headers = [entry for entry in line if entry.first]
+    if len(headers) > len(level) and all(_is_off_centre(entry, headers) for entry in level):
+        return True
     if headers and not any(entry.first in spans for entry in headers):
         # Headers of two lines and of one, centred on each other, are only half a line apart.
         above = [entry for entry in level if entry.first]
@@ -141,6 +145,15 @@ def _starts_level(line: Entries, level: Entries, spans: dict[int, tuple[int, int
     groups = [spans[e.first] for e in line if e.first in spans and spans[e.first] != (e.first, e.last)]
     is_finer = len(line) > len(set(spans.values())) and any(first < last for first, last in groups)
     return is_finer or len(groups) > len(set(groups))
+
+
+def _is_off_centre(upper: Entry, headers: Entries) -> bool:
+    """Tell whether it stands over a header in its column, and is not in line with it as its rest would be."""
+    return any(
+        misalignment(upper.fragment, entry.fragment) > MIN_GROUP_OFFSET_EM
+        for entry in headers
+        if entry.first == upper.first
+    )
 
 
 def _is_plain_and_labelled(line: Entries) -> bool:

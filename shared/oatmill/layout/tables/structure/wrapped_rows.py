@@ -5,13 +5,15 @@ from statistics import median
 
 from oatmill.layout.tables.structure.columns import MAX_COLUMNS, MIN_OVERLAP_EM
 from oatmill.layout.tables.structure.entries import Entries, gap_between
-from oatmill.layout.tables.wording import carries_on, is_bullet, is_long, is_marker, is_number
+from oatmill.layout.tables.wording import carries_on, is_amount, is_bullet, is_long, is_marker, is_number
 from oatmill.layout.text.fragments import Fragment
 
 # Rows are spaced apart if their gaps exceed those between a cell's lines by this.
 MIN_EXTRA_GAP_EM = 0.25
 # Lines of one cell are no further apart than this.
 MAX_LINE_GAP_EM = 0.6
+# An item's further lines are closer to it than items are to each other, by this.
+MIN_CLOSER_EM = 0.1
 # The rest of a wrapped label may hang by this much or more.
 MIN_HANG_EM = 0.3
 # With this many bands under the header, rulings are what parts the rows.
@@ -29,12 +31,16 @@ def lines_to_rows(lines: list[Entries], widths: list[float]) -> list[Entries]:
     usual = median(between_rows) if between_rows else max(gaps, default=0.0)
     tight = min((gap for gap in gaps if gap > -MIN_OVERLAP_EM), default=0.0)
     is_spaced = _is_spaced(lines, gaps, tight)
+    row_gap = _least_gap_above_rows(lines, gaps)
     rows = [list(lines[0])]
     above = {entry.first: entry.fragment for entry in lines[0]}
     opening = dict(above)
     for line, gap in zip(lines[1:], gaps, strict=True):
         if gap < -MIN_OVERLAP_EM or _has_second_figure(line, above):
             goes_on = False
+        elif gap < MAX_LINE_GAP_EM and _describes(line, opening, gap < row_gap - MIN_CLOSER_EM):
+            # It may run on under the item's figures, whose cells it must not swallow.
+            goes_on, line[0].last = True, line[0].first
         elif is_spaced:
             goes_on = gap < tight + MIN_EXTRA_GAP_EM
         else:
@@ -60,17 +66,38 @@ def holds_several_rows(lines: list[Entries], widths: list[float], band_count: in
         if is_repeat or (figures & seen and has_label):
             return True
         seen |= figures
+    if any(starmap(_parts_sections, pairwise(lines))):
+        return True
     full = [line for line in lines if len(line) > 1 and line[0].first == 0]
     fresh = sum(map(_starts_afresh, full))
     if band_count >= MIN_RULED_ROWS:
         return fresh == len(lines) > MIN_RULED_ROWS
-    return len(full) > min(band_count, 2) and (2 * fresh > len(full) or len(lines_to_rows(lines, widths)) > 2)
+    return len(full) > min(band_count, 2) and (
+        2 * fresh > len(full) or len(lines_to_rows(lines, widths)) >= min(len(full), 3)
+    )
+
+
+def _parts_sections(upper: Entries, lower: Entries) -> bool:
+    """Tell whether one is a row of amounts, and the other names a section at some distance from it."""
+    name, row = sorted((upper, lower), key=len)
+    return (
+        len(name) == 1 < len(row)
+        and not name[0].first
+        and is_amount(row[-1].fragment.text)
+        and (gap_between(upper, lower) > MAX_LINE_GAP_EM or name[0].fragment.text[-1] == ":")
+    )
 
 
 def are_parallel_entries(lines: list[Entries], widths: list[float]) -> bool:
     """Tell whether all lines but a label have several cells, which do not read as the rest of those above."""
     split = [line for line in lines if len(line) > 1]
-    if len(split) < max(MIN_RULED_ROWS, len(lines) - 1) or len({line[-1].first for line in split}) > 1:
+    is_named = (
+        len(lines) > 2 and len(lines[0]) == 1 and lines[0][0].fragment.style != lines[1][0].fragment.style
+    )
+    if (
+        len(split) < max(MIN_RULED_ROWS - is_named, len(lines) - 1)
+        or len({line[-1].first for line in split}) > 1
+    ):
         return False
     if any(len(line) == 1 and line[0].fragment.text[0].islower() for line in lines):
         return False
@@ -119,6 +146,27 @@ def _is_spaced(lines: list[Entries], gaps: list[float], tight: float) -> bool:
                 return False
             full += len(b) > 1 and not b[0].first and not any(e.fragment.text[0].islower() for e in b)
     return full <= close.count(False) / 2
+
+
+def _least_gap_above_rows(lines: list[Entries], gaps: list[float]) -> float:
+    if all(len(line) > 1 for line in lines):
+        return 0.0
+    return min((gap for gap, line in zip(gaps, lines[1:], strict=True) if len(line) > 1), default=0.0)
+
+
+def _describes(line: Entries, item: Cells, is_close: bool) -> bool:
+    """Tell whether a lone line says more about the item above it, which has an amount on its first line.
+
+    In the first column it might as well name the next section, so there it must stand close.
+    """
+    column, text = line[0].first, line[0].fragment
+    return (
+        len(line) == 1
+        and column in item
+        and (column > 0 or is_close)
+        and text.bold <= item[column].bold
+        and any(at > column and is_amount(cell.text) for at, cell in item.items())
+    )
 
 
 def _has_second_figure(line: Entries, above: Cells) -> bool:

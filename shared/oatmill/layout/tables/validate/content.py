@@ -3,13 +3,15 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from itertools import islice, pairwise
+from itertools import islice, pairwise, starmap
 
 from oatmill.layout.lexicon import PAGE_WORDS
 from oatmill.layout.tables.region import FreeText, Region
+from oatmill.layout.tables.structure.entries import misalignment
 from oatmill.layout.tables.structure.rows import Row
 from oatmill.layout.tables.table import TableCell
 from oatmill.layout.tables.validate.charts import has_flush_amounts
+from oatmill.layout.tables.validate.panels import are_call_outs, is_framed_text, is_narrow_text
 from oatmill.layout.tables.wording import (
     has_maths,
     is_amount,
@@ -19,6 +21,7 @@ from oatmill.layout.tables.wording import (
     is_number,
     names_table,
 )
+from oatmill.layout.text.fragments import Fragment
 
 # The share of the places that have text, in a table with rulings and in one without.
 MIN_FILLED_RULED, MIN_FILLED_BORDERLESS = 0.3, 0.55
@@ -46,7 +49,7 @@ _has_digit = re.compile(r"\d").search
 _has_word = re.compile(r"[^\W\d_]{2}|[\u3040-\ud7ff]").search
 _has_long_word = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7ff]").search
 _is_page_number = re.compile(r"\d{1,3}|[ivxlc]{1,6}").fullmatch
-_hangs_after = re.compile(r"\d ?(?:[)%*-]+|CR|DR)$").search
+_hangs = re.compile(r"\d ?(?:[)%*-]+|CR|DR)$").search
 _has_unit = re.compile(r"[-–−+<>~*$€£¥(. ]*\d[\d., ]*\S{0,4}").fullmatch
 
 # The cells of a column that have text.
@@ -60,10 +63,14 @@ def is_table(cells: list[TableCell], rows: list[Row], region: Region, free: Free
     evidence = region.evidence
     if len(columns) == 1:
         return evidence == "grid" and _is_ladder(cells, filled)
+    if is_framed_text(filled, rows):
+        return False
     if evidence != "text" and len(filled) < len(cells) and _is_blank_form(cells, region):
         return True
     full_rows = sum([count > 1 for count in Counter([cell.row for cell in filled]).values()])
     if full_rows < 2 or not _is_filled(cells, filled, region) or _is_running_text(columns, rows, region):
+        return False
+    if evidence == "text" and (are_call_outs(region) or all(map(is_narrow_text, columns))):
         return False
     if evidence == "grid":
         # The figures on a chart's bars leave most of its gridlines' places empty, and have no header.
@@ -175,25 +182,22 @@ def _is_contents(columns: list[Column]) -> bool:
 def _are_aligned(columns: list[Column], region: Region) -> bool:
     """Beside a column of amounts a few may be out of line, as under an invoice's items the totals are."""
     astray = sum(not _is_aligned(column) for column in columns)
-    return not astray or (MIN_ROWS * astray <= len(columns) and has_flush_amounts(region.lines))
+    return not astray or (2 * astray < len(columns) and has_flush_amounts(region.lines))
 
 
 def _is_aligned(column: Column) -> bool:
     """Flush left, flush right or centred, but for a header and a few indents."""
     lines = [cell.fragments[0] for cell in column if cell.column_span == 1]
-    in_line = [
-        min(abs(a.left - b.left), abs(a.right - b.right), abs(a.left + a.right - b.left - b.right) / 2)
-        < (MAX_HANG_EM if _hangs(a.text) != _hangs(b.text) else MAX_MISALIGNMENT_EM) * a.size
-        for a, b in pairwise(lines[1:])
-    ]
+    in_line = list(starmap(_are_in_line, pairwise(lines[1:])))
     if 2 * sum(in_line) >= len(in_line):
         return True
     # Labels may take turns at a few indents.
     return not column[0].column and MIN_ROWS * len({round(line.left) for line in lines}) <= len(lines)
 
 
-def _hangs(text: str) -> bool:
-    return bool(_hangs_after(text))
+def _are_in_line(a: Fragment, b: Fragment) -> bool:
+    off = misalignment(a, b)
+    return off < MAX_MISALIGNMENT_EM or (off < MAX_HANG_EM and bool(_hangs(a.text)) != bool(_hangs(b.text)))
 
 
 def _stands_without_rulings(columns: list[Column], filled: list[TableCell], row_count: int) -> bool:
