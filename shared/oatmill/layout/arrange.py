@@ -15,9 +15,11 @@ from oatmill.layout.blocks.roles import (
 from oatmill.layout.blocks.tagged_items import mark_tagged_items
 from oatmill.layout.blocks.to_elements import to_blocks, to_elements
 from oatmill.layout.order.columns import into_flows
+from oatmill.layout.order.dividers import dividers_of
 from oatmill.layout.order.gutters import DrawingOrder
 from oatmill.layout.passage import MIN_BODY_LETTERS, FlowItem, Passage, body_style
 from oatmill.layout.regions.figures import split_off_figures
+from oatmill.layout.regions.icons import split_off_icons
 from oatmill.layout.regions.line_numbers import split_off_line_numbers
 from oatmill.layout.regions.listings import split_off_listings
 from oatmill.layout.regions.margins import split_off_running
@@ -68,6 +70,7 @@ def lay_out(sheet: Sheet, multicolumn: bool) -> PageLayout:
     body = body_style(prose if sum([len(f.text) for f in prose]) >= 2 * MIN_BODY_LETTERS else fragments)
     heads, prose, feet = split_off_running(prose, sheet, body, insets)
     figures, prose = split_off_figures(prose, sheet, body, [table.rect for table in insets])
+    icons, prose = split_off_icons(prose, body)
     prose = attach_markers(prose)
     mark_drawn_bullets(prose, sheet)
     if sheet.tags:
@@ -77,8 +80,14 @@ def lay_out(sheet: Sheet, multicolumn: bool) -> PageLayout:
         Passage("picture", [], *p.rect, is_inset=True, picture=p) for p in sheet.pictures if p.text.strip()
     ]
 
-    items: list[FlowItem] = [*prose, *insets, *figures, *(p for p in asides if p.kind not in FURNITURE)]
-    flows, has_columns = into_flows(items, DrawingOrder(upright), body.size)
+    items: list[FlowItem] = [
+        *prose,
+        *insets,
+        *figures,
+        *icons,
+        *(p for p in asides if p.kind not in FURNITURE),
+    ]
+    flows, has_columns = into_flows(items, DrawingOrder(upright), body.size, dividers_of(sheet, body.size))
     text = _label(flows_to_passages(flows if multicolumn else [items]), body, sheet)
     stamps = [*watermarks, *(aside for aside in asides if aside.kind in FURNITURE)]
     passages = [*heads, *text, *feet, *line_numbers, *listing_numbers, *stamps]

@@ -106,3 +106,26 @@ def test_colour_makes_a_heading_and_grey_does_not(fill, is_heading):
     )
     markdown = oatmill.extract(content_pdf(content), exports=["markdown"]).markdown()
     assert ("# Weigh the oats again" in markdown) is is_heading
+
+
+def test_an_entry_above_its_explanation_in_brackets_is_no_heading_but_a_title_above_text_is():
+    entry = line("Upper Oatford", y=200, bold=True) + line("(Place of business)", y=212, size=8)
+    assert headings(entry + line("Yes", y=240)) == []
+    assert headings(entry) == ["Upper Oatford"]
+
+
+def test_the_last_line_of_an_address_in_larger_type_is_no_heading():
+    assert headings(lines(["14 Millpond Road", "27001 Oatford", "Ruritania"], y=200, size=11)) == []
+
+
+def test_a_wide_tab_may_follow_a_headings_number():
+    def tabbed(start):
+        return headings(line(start, y=200, bold=True) + line("Business", 180, 200, bold=True))
+
+    assert tabbed("Item 1.") == ["Item 1. Business"]
+    assert tabbed("Kind") == []
+
+
+def test_a_title_at_the_top_is_no_running_head_for_the_longer_note_beside_it():
+    words = line("Invoice", y=40, size=15) + line("Issued on the first of May", 400, 44)
+    assert texts(finished(words + block(prose("Alpha", 6), y=100)), "heading") == ["Invoice"]

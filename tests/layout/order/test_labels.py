@@ -1,4 +1,4 @@
-from tests.layout.typeset import finished, line, lines, row_by_row, texts
+from tests.layout.typeset import finished, line, lines, row_by_row, sheet_of, texts
 
 
 def read(words):
@@ -44,3 +44,18 @@ def test_bold_labels_keep_their_values_though_each_column_was_drawn_whole():
 def test_colons_that_are_lined_up_keep_values_beside_their_labels():
     words = lines(["Product", "Origin"], y=200) + lines([": Rolled oats", ": Oatford"], 220, 200)
     assert read(words) == "Product : Rolled oats Origin : Oatford"
+
+
+def test_a_ruling_across_the_page_ends_a_gutter():
+    def blocks(y, *names):
+        return [lines([f"{name} of the mill"] * 3, x, y) for name, x in zip(names, (72, 340), strict=True)]
+
+    (one, two), (three, four) = blocks(200, "One", "Two"), blocks(245, "Three", "Four")
+
+    def order(**drawn):
+        words = read(sheet_of(one + three + two + four, **drawn)).split()
+        return list(dict.fromkeys(word for word in words if word.istitle()))
+
+    assert order() == ["One", "Three", "Two", "Four"]
+    assert order(rulings=[(72, 239, 540, 239.5)]) == ["One", "Two", "Three", "Four"]
+    assert order(rulings=[(72, 239, 200, 239.5)]) == ["One", "Three", "Two", "Four"]

@@ -1,7 +1,7 @@
 """Mark the paragraphs that stand out as headings. The document gives them their levels later."""
 
 from bisect import bisect
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import itemgetter
 
 from oatmill.geometry import Rect, union
@@ -29,6 +29,7 @@ from oatmill.layout.lexicon import (
     WEAK_MARKER,
 )
 from oatmill.layout.passage import MIN_BODY_PT, MIN_DISPLAY_PT, Passage
+from oatmill.layout.text.fragments import Fragment
 from oatmill.layout.text.scripts import ends_sentence
 from oatmill.model import Sheet, Style
 
@@ -45,6 +46,8 @@ MAX_PLAIN_WORDS, MAX_PLAIN_WIDTH, MIN_PLAIN_SIZE_RATIO = 10, 0.7, 0.95
 MAX_GAP_EM = 3.0
 # Between the lines of one heading, and between a heading and the number or kicker above it.
 MAX_WRAP_SPACE_EM, MAX_NUMBER_SPACE_EM = 0.75, 3.0
+# Between the lines of a paragraph.
+MAX_LINE_SPACE_EM = 0.3
 # So many like headings in a row are a list.
 MIN_SERIES = 4
 # An underline lies this near the foot and both ends of its line. More rulings are a form's or a chart's.
@@ -87,6 +90,7 @@ def mark_headings(passages: list[Passage], body: Style, sheet: Sheet) -> list[Pa
         marked.append(passage)
     marked.reverse()
     _unmark_series(marked)
+    _unmark_last_lines(marked)
     _mark_typed_title(marked, body)
     return marked
 
@@ -173,6 +177,20 @@ def _unmark_series(passages: list[Passage]) -> None:
                 passage.kind = "list_item" if WEAK_MARKER.match(passage.text) else "paragraph"
 
 
+def _unmark_last_lines(passages: list[Passage]) -> None:
+    """What follows a paragraph in the same type without any space is its end, as a country is an address's."""
+    for before, passage in pairwise(passages):
+        if (
+            passage.kind == "heading"
+            and before.kind == "paragraph"
+            and passage.space_above < MAX_LINE_SPACE_EM * passage.size
+            and _is_alike(before, passage)
+            and abs(before.left - passage.left) < passage.size
+            and not (passage.level or title_start(passage.text))
+        ):
+            passage.kind = "paragraph"
+
+
 def _numbers(passage: Passage, heading: Passage) -> bool:
     """Tell whether it is a heading's number on a line of its own, as "Chapter 2" often is."""
     reach = MAX_NUMBER_SPACE_EM * heading.size
@@ -188,7 +206,7 @@ def _is_heading(passage: Passage, before: Passage | None, after: Passage | None,
         or lines[0].style.entered
         or (text[-1] == ";" and not (lines[0].bold and passage.size >= LARGER_RATIO * body.size))
         or not reads_like_title(text)
-        or any(line.gap > MAX_GAP_EM * line.size for line in lines)
+        or any(map(_has_wide_gap, lines))
     ):
         return False
     if lines[0].style.heading:
@@ -199,6 +217,15 @@ def _is_heading(passage: Passage, before: Passage | None, after: Passage | None,
         is_all_large = text[-1] == "." and (after is None or _is_alike(after, passage))
         return not (is_all_large or (is_sentence(text) and len(lines) > 1))
     return not (text[0].islower() or is_sentence(text))
+
+
+def _has_wide_gap(line: Fragment) -> bool:
+    """A tab after the number, as in "Item 1.", is no such gap."""
+    reach = MAX_GAP_EM * line.size
+    if line.gap <= reach:
+        return False
+    words = line.words[line.text.count(" ", 0, title_start(line.text)) :]
+    return len(words) == len(line.words) or any(b.left - a.right > reach for a, b in pairwise(words))
 
 
 def _is_lookalike(passage: Passage, before: Passage | None, following: list[Passage], body: Style) -> bool:
@@ -227,7 +254,7 @@ def _stands_out(passage: Passage, text: str, after: Passage | None, body: Style)
     if DIVISION.fullmatch(text) and " " in text and text[-1] != ".":
         return min(passage.space_above, passage.space_below) >= MIN_SPACE_EM * body.size
     is_bold = lines[0].bold and not body.bold and all(line.bold for line in lines)
-    if is_bold and _heads_table(passage, after):
+    if (is_bold or text.isupper()) and _heads_table(passage, after):
         return True
     if ratio < MIN_SIZE_RATIO:
         # A sidebar has a smaller body of its own.

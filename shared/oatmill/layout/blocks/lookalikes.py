@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from oatmill.layout.lexicon import (
     BULLET,
     LEADER,
+    MIN_PARAGRAPH_LETTERS,
     NAMED_NUMBER,
     PAGE_NUMBER,
     POSTAL_LINE,
@@ -19,7 +20,7 @@ MAX_HEADING_LETTERS = 220
 # With a full stop, so many words are a sentence; without one it takes twice as many.
 MIN_SENTENCE_WORDS, MIN_UNSTOPPED_WORDS = 9, 20
 # An unnumbered line that ends in a stop is a remark from this many words on.
-MIN_REMARK_WORDS = 5
+MIN_REMARK_WORDS = 4
 # A value lies as close under its label, and an address under its name, as the lines of a paragraph do.
 MAX_VALUE_SPACE_EM, MAX_ADDRESS_SPACE_EM = 0.6, 1.0
 MAX_VALUE_WORDS, MAX_VALUE_LINES = 4, 2
@@ -31,15 +32,16 @@ ADDRESS_LINES, MAX_ADDRESS_LETTERS = 2, 70
 MAX_UNIT_LETTERS = 4
 
 _DIGIT = re.compile(r"\d")
-_NOT_A_TITLE = re.compile(r"^[*†]|[=<>≤≥∑∫@]|https?:|www\.|^\([^()]*\)$")
+_NOT_A_TITLE = re.compile(
+    r"^[*†]|[=<>≤≥∑∫@]|https?:|www\.|^\([^()]*\)(?: \([^()]*\))*$|\d{3}\)?[ .-]\d{3}[.-]\d{4}"
+)
 _WORD = re.compile(r"[^\W\d_]{3}|[^\W\d_\x00-\u2e7f]")
 # A word and a reference, as in "Invoice 2024-0010".
 _REFERENCE = re.compile(r"[^\W\d_]{4,}(?: [^\W\d_]+\.?)? #? ?[\w/-]+")
 _AMOUNT = r"[$€£¥₹] ?-?\d[\d,.]*\)?|\d[.,]\d\d ?(?:[$€£]|[A-Z]{3})|\d,\d{3}\.\d\d"
-_TELEPHONE = r"\d{3}\)?[ .-]\d{3}[ .-]\d{4}"
 _LABELLED_FIGURE = r": ?[#+(]?[A-Z-]{0,4}\d[\d ,./:()%-]*"
 _INDEX_PAGES = r"[^\W\d](?:, \d{1,3}(?:[–-]\d{1,3})?)+"
-_ENDS_IN_VALUE = re.compile(f"(?:{_AMOUNT}|{_TELEPHONE}|{_LABELLED_FIGURE}|{_INDEX_PAGES})$")
+_ENDS_IN_VALUE = re.compile(f"(?:{_AMOUNT}|{_LABELLED_FIGURE}|{_INDEX_PAGES})$")
 _NAME = r"[A-ZÀ-Þ][^\W\d]*\.?(?:[ -][A-ZÀ-Þ][^\W\d]*\.?){1,3}[*†‡¹²³⁴-⁹\d]*"
 _NAMES = re.compile(rf"{_NAME}(?:(?:,| and|, and| &) {_NAME})*")
 _SIGN_OF_AUTHORS = re.compile(r"\b[A-Z]\. |[*†‡¹²³⁴-⁹]|,.*,")
@@ -98,6 +100,8 @@ def is_label(passage: Passage, following: Sequence[Passage]) -> bool:
         return True
     if len(value.lines) > MAX_VALUE_LINES or value.space_above > MAX_VALUE_SPACE_EM * value.size:
         return False
+    if _explains(value, passage, following[1:]):
+        return True
     line = value.lines[-1]
     is_figure = sum(map(str.isdigit, line.text)) >= MIN_DIGIT_SHARE * len(line.text.replace(" ", ""))
     is_short = (
@@ -110,13 +114,24 @@ def is_label(passage: Passage, following: Sequence[Passage]) -> bool:
     return line.style.entered or (is_short and is_figure) or (is_larger and not ends_sentence(line.text))
 
 
+def _explains(note: Passage, entry: Passage, following: Sequence[Passage]) -> bool:
+    """Tell whether small print in brackets says what was entered above it, and no text or table follows."""
+    if (
+        not (note.text[0] == "(" and note.text[-1] == ")" and note.text[-2] != "." and note.size < entry.size)
+        or entry.text.isupper()
+    ):
+        return False
+    return not following or not (following[0].is_inset or len(following[0].text) >= MIN_PARAGRAPH_LETTERS)
+
+
 def is_value(passage: Passage, before: Passage | None) -> bool:
-    """Tell whether it is light type close under a small bold label."""
+    """Tell whether it is light type close under a small label, which is bold or ends in a colon."""
     return (
         before is not None
         and not before.is_inset
         and passage.space_above <= MAX_VALUE_SPACE_EM * passage.size
-        and before.lines[0].bold > passage.lines[0].bold
+        and not passage.lines[0].bold
+        and (before.lines[0].bold or before.text[-1] == ":")
         and before.size < passage.size
     )
 

@@ -2,11 +2,14 @@
 
 from bisect import bisect
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import pairwise
 
 from msgspec import Struct
 
+from oatmill.geometry import Rect
 from oatmill.layout.lexicon import MIN_COLUMN_LINE_LETTERS
+from oatmill.layout.order.dividers import between_dividers
 from oatmill.layout.order.gutters import DrawingOrder, gutters_along
 from oatmill.layout.order.labels import around_labels
 from oatmill.layout.order.pull_quotes import pull_quote
@@ -26,12 +29,15 @@ MIN_SHARE_IN_COLUMNS = 0.4
 
 class Flows(Struct):
     flows: list[list[FlowItem]]
+    dividers: Sequence[Rect]
     letters_in_columns: int = 0
 
 
-def into_flows(items: list[FlowItem], order: DrawingOrder, em: float) -> tuple[list[list[FlowItem]], bool]:
+def into_flows(
+    items: list[FlowItem], order: DrawingOrder, em: float, dividers: Sequence[Rect] = ()
+) -> tuple[list[list[FlowItem]], bool]:
     """Return the flows, and whether the page is set in columns."""
-    found = Flows([])
+    found = Flows([], dividers)
     _cut(items, order, em, found, 0)
     if not found.letters_in_columns:
         return found.flows, False
@@ -44,7 +50,10 @@ def _cut(items: list[FlowItem], order: DrawingOrder, em: float, found: Flows, de
         return
     strips = strips_of(items) if depth < MAX_DEPTH and len(items) > 1 else []
     gutters = [
-        gutter for channel in channels_in(strips) for gutter in gutters_along(channel, strips, order, em)
+        gutter
+        for channel in channels_in(strips)
+        for stretch in between_dividers(channel, strips, found.dividers, em)
+        for gutter in gutters_along(stretch, strips, order, em)
     ]
     if not gutters:
         found.flows += around_labels(items, strips)

@@ -117,7 +117,8 @@ def _is_text(row: list[Fragment], body: Style, numbered: bool, is_head: bool) ->
         return True
     is_split = len(row) == 2 and row[1].left - row[0].right > MIN_SPLIT_HEAD_EM * body.size
     if numbered or (is_head and is_split and row[0].style != row[1].style):
-        return is_head and main.size > MAX_NUMBERED_SIZE_RATIO * body.size
+        largest = max([f.size for f in row if f is main or f.text[0].isalpha()])
+        return is_head and largest > MAX_NUMBERED_SIZE_RATIO * body.size
     if is_head and main.bold and SECTION_NUMBER.match(" ".join([fragment.text for fragment in row])):
         return True
     if is_head and (main.size > MAX_RUNNING_SIZE_RATIO * body.size or (main.bold and main.size >= body.size)):

@@ -1,0 +1,36 @@
+"""End a channel where a ruling or a band runs across it, as one does between the sections of a form."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+
+from oatmill.geometry import Rect
+from oatmill.layout.order.whitespace import Channel, Strip
+from oatmill.model import Sheet
+
+# A band holds a line or two; a taller shade is a panel or the page's background.
+MAX_BAND_EM = 3.0
+# It reaches this far over the text on both sides.
+MIN_REACH_EM = 4.0
+# More are the lines of a chart or of ruled paper.
+MAX_DIVIDERS = 60
+
+
+def dividers_of(sheet: Sheet, em: float) -> list[Rect]:
+    """Return the level rulings and the bands that are wide enough to cross a gutter, from the top."""
+    drawn = [*sheet.rulings, *[rect for rect, _ in sheet.shades]]
+    found = [r for r in drawn if r[2] - r[0] > 2 * MIN_REACH_EM * em and r[3] - r[1] <= MAX_BAND_EM * em]
+    return sorted(found, key=lambda rect: rect[1]) if len(found) <= MAX_DIVIDERS else []
+
+
+def between_dividers(
+    channel: Channel, strips: list[Strip], dividers: Sequence[Rect], em: float
+) -> Iterator[Channel]:
+    """Yield the stretches of a channel that no divider crosses."""
+    start = channel.start
+    for left, top, right, _ in dividers if channel.end - start > 1 else ():
+        if left + MIN_REACH_EM * em <= channel.left and channel.right <= right - MIN_REACH_EM * em:
+            at = bisect_left(strips, top, start, channel.end, key=lambda strip: strip.top + em / 2)
+            if start < at < channel.end and strips[at - 1].bottom - em / 2 <= top:
+                yield Channel(channel.left, channel.right, start, at)
+                start = at
+    yield Channel(channel.left, channel.right, start, channel.end) if start > channel.start else channel
