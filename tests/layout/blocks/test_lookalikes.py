@@ -110,7 +110,7 @@ def test_colour_makes_a_heading_and_grey_does_not(fill, is_heading):
 
 def test_an_entry_above_its_explanation_in_brackets_is_no_heading_but_a_title_above_text_is():
     entry = line("Upper Oatford", y=200, bold=True) + line("(Place of business)", y=212, size=8)
-    assert headings(entry + line("Yes", y=240)) == []
+    assert headings(entry + line("yes", y=240)) == []
     assert headings(entry) == ["Upper Oatford"]
 
 

@@ -178,7 +178,7 @@ def _unmark_series(passages: list[Passage]) -> None:
 
 
 def _unmark_last_lines(passages: list[Passage]) -> None:
-    """What follows a paragraph in the same type without any space is its end, as a country is an address's."""
+    """What follows a paragraph in its type with no space is its end, as a country is an address's."""
     for before, passage in pairwise(passages):
         if (
             passage.kind == "heading"
