@@ -1,5 +1,6 @@
 import pytest
 
+from tests.docx import docx, paragraph, row, table
 from tests.pdfs import join_pdfs, scan_pdf, text_pdf
 from tests.stack.served import oatmill
 
@@ -32,6 +33,27 @@ def test_submit_writes_what_extract_writes(served, tmp_path):
     assert status == 1
     assert {"mixed é+%20.pdf.oats.2.json", "empty.pdf.error.json", "absent.pdf.error.json"} <= files.keys()
     assert served.s3.list_objects_v2(Bucket=served.outputs["UploadBucket"], Prefix="submit/")["KeyCount"]
+
+
+def test_tables_and_textract_s_shape_are_the_same_both_ways(served, tmp_path):
+    (tmp_path / "two.docx").write_bytes(
+        docx(table(row("Rye", "1")), paragraph("And"), table(row("Oats", "2")))
+    )
+    (tmp_path / "none.pdf").write_bytes(scan_pdf(["Customer: Anna Miller"]))
+    arguments = [
+        "--export",
+        "csv,textract,markdown,chunks",
+        "--opt",
+        "table_format=html",
+        "--opt",
+        "min_tokens=9",
+    ]
+    _, files = both_ways(served.state, tmp_path, tmp_path / "two.docx", tmp_path / "none.pdf", *arguments)
+    assert sorted(name for name in files if name.endswith(".csv")) == [
+        "two.docx.table.1.csv",
+        "two.docx.table.2.csv",
+    ]
+    assert b"Miller" in files["none.pdf.textract.json"]
 
 
 def test_real_samples_give_the_same_bytes(served, tmp_path, shared_data):

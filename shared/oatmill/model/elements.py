@@ -38,6 +38,8 @@ class Line(Struct, gc=False, omit_defaults=True):
     text: str
     box: Box | None = None
     words: tuple[WordBox, ...] = ()  # only for an export that needs them
+    # Only until the document is finished: what wide gaps part, in a line that may be a table's last row.
+    fragments: tuple[WordBox, ...] = ()
 
 
 class Link(Struct, gc=False):

@@ -81,6 +81,7 @@ REST = readings(FULL, 5)
 APART = {
     "another header": (FIRST, drawn(PRICES, PRICE_HEADER)),
     "another plain header": (FIRST, drawn(PRICES, PRICE_HEADER, head="F")),
+    "dates as a header": (FIRST, drawn(REST, ["Meter", "Street", "July 30, 2023", "Status"])),
     "a heading": (FIRST, text("North district", 80, 90, "B", 14) + drawn(REST, HEADER)),
     "a caption": (FIRST, text("Table 2: Readings in May", 80, 95) + drawn(REST, HEADER)),
     "a sentence": (
@@ -102,6 +103,24 @@ APART = {
 @pytest.mark.parametrize("pages", APART.values(), ids=APART)
 def test_tables_that_only_meet_at_a_page_break_stay_two(pages):
     assert [table.pages for table in read(*pages).tables] == [[1], [len(pages)]]
+
+
+@pytest.mark.parametrize(("count", "ruled"), [(1, True), (1, False), (2, False)])
+def test_last_rows_that_spill_over_alone_join_their_table(count, ruled):
+    pages = drawn(readings(0, FULL), HEADER, ruled=ruled), drawn(readings(FULL, count), ruled=ruled)
+    result = read(*pages, exports="document,textract")
+    assert result.tables == [oatmill.Table([1, 2], None, HEADER, readings(0, FULL + count))]
+    assert result.export("document") == read(*pages).export("document")
+    assert result.export("textract")[".textract.json"].count(b'"WORD"') == 4 + 5 * (FULL + count)
+
+
+@pytest.mark.parametrize(
+    "line", [["Signed", "", "", "Date"], ["Checked", "Anna Miller", "Sealed", "Ben Ward"]]
+)
+def test_other_spaced_line_at_the_top_of_the_next_page_stays_text(line):
+    result = read(FIRST, drawn([line], ruled=False))
+    assert shapes(result) == [([1], HEADER, FULL)]
+    assert b"fragments" not in result.export("document")[".document.json"]
 
 
 def test_pages_that_were_left_out_part_a_table():

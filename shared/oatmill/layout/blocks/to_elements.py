@@ -10,7 +10,7 @@ from oatmill.layout.blocks.code import spaced_lines
 from oatmill.layout.passage import Passage
 from oatmill.layout.tables import Table
 from oatmill.layout.text.bidi import in_logical_order
-from oatmill.layout.text.fragments import Fragment
+from oatmill.layout.text.fragments import Fragment, words_to_fragments
 from oatmill.layout.text.lines import lines_of
 from oatmill.layout.text.scripts import needs_no_space
 from oatmill.layout.text.strikes import strikes_in
@@ -22,6 +22,8 @@ _SIDE = float(PER_MILLE)
 MAX_LINK_HEIGHT_PT = 60.0
 # Between the two parts of a link that wraps: the end of the line, and a dot at which it broke.
 MAX_LINK_GAP = 2
+# A table's last rows may spill onto the top of a page, under its letterhead. In thousandths of the height.
+MAX_STRAY_ROW_TOP = 300
 # An item's text begins with its marker, even where the page has a shape in its place.
 DRAWN_BULLET = "\u2022 "
 
@@ -67,12 +69,21 @@ def to_elements(passages: list[Passage], sheet: Sheet, word_boxes: bool) -> list
                 element.links = _links(lines, links)
             if sheet.has_strikes:
                 element.links += strikes_in(lines, element.lines)
+            if lines[0].gap > lines[0].size and box[1] < MAX_STRAY_ROW_TOP and passage.kind == "paragraph":
+                _keep_fragments(element, lines, matrix)
             elements.append(element)
             if passage.kind == "list_item" and lines[0].has_drawn_bullet:
                 bulleted.append(element)
     for element in bulleted:
         _write_out_bullet(element)
     return elements
+
+
+def _keep_fragments(element: Element, lines: list[Fragment], matrix: Matrix) -> None:
+    for made, line in zip(element.lines, lines, strict=True):
+        made.fragments = tuple(
+            WordBox(f.text, to_box(f.rect, matrix)) for f in words_to_fragments(line.words)
+        )
 
 
 def _write_out_bullet(element: Element) -> None:

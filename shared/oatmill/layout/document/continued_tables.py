@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from oatmill.layout.document.page_breaks import is_skippable, says_continued, twin_of, wording
+from oatmill.layout.document.stray_rows import with_stray_rows
 from oatmill.layout.document.table_parts import Part, fit_columns, has_own_header, repeated_rows
 from oatmill.layout.lexicon import TOTAL
 from oatmill.model import FURNITURE, Element, Kind, Section
@@ -22,17 +23,33 @@ def link_continued_tables(drafts: Iterable[Section]) -> Iterator[Section]:
             if held.page_number + 1 == section.page_number:
                 first = _link(held.elements, section.elements, first)
             yield held
+        for element in section.elements:
+            if element.lines and element.lines[0].fragments:
+                for line in element.lines:
+                    line.fragments = ()
         held = section
     if held:
         yield held
 
 
 def _link(page: list[Element], next_page: list[Element], first: Element | None) -> Element | None:
-    """Link the tables that meet at a page break if they are one, and return its first part."""
-    end = _outermost_table(page[::-1], next_page)
-    start = end and _outermost_table(next_page, page)
-    if not (end and start):
+    """Link a page's last table with its next part if it has one, and return its first part."""
+    if not (end := _outermost_table(page[::-1], next_page)):
         return None
+    first = first if first and end.continues else end
+    if _link_tables(first, end, page, next_page):
+        return first
+    has_spaced_lines = any(element.lines and element.lines[0].fragments for element in next_page)
+    trial = with_stray_rows(next_page, Part(end)) if has_spaced_lines else None
+    if trial and _link_tables(first, end, page, trial):
+        next_page[:] = trial
+        return first
+    return None
+
+
+def _link_tables(first: Element, end: Element, page: list[Element], next_page: list[Element]) -> bool:
+    if not (start := _outermost_table(next_page, page)):
+        return False
     below = list(takewhile(lambda element: element is not end, reversed(page)))
     above = list(takewhile(lambda element: element is not start, next_page))
     is_announced = any(map(says_continued, below + above))
@@ -41,14 +58,13 @@ def _link(page: list[Element], next_page: list[Element], first: Element | None) 
     if not any(map(says_continued, above)) or any(element.kind == "heading" for element in below):
         between += [(element, end, next_page) for element in below]
     if not all(is_skippable(*one) for one in between):
-        return None
-    first = first if first and end.continues else end
+        return False
     if not _join(Part(first), Part(end), Part(start), is_announced):
-        return None
+        return False
     end.runs_on = start.continues = True
     _label_running(below, next_page, "footer")
     _label_running(above, page, "header")
-    return first
+    return True
 
 
 def _outermost_table(elements: Sequence[Element], other_page: Sequence[Element]) -> Element | None:

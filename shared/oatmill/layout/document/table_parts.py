@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
-from statistics import median
+from statistics import fmean, median
 from typing import NamedTuple
 
 from oatmill.layout.document.page_breaks import wording
 from oatmill.layout.lexicon import CONTINUED
-from oatmill.layout.tables.wording import is_year
-from oatmill.model import Cell, Element
+from oatmill.layout.tables.wording import is_number, is_year
+from oatmill.model import Cell, Element, Line
 from oatmill.model.grid import count_columns, count_header_rows
 
 # A column's left edge, right edge or centre moves no more from page to page, in thousandths of the width.
@@ -26,6 +26,7 @@ _NOT_A_WORD = re.compile(r"\W+")
 class _Column(NamedTuple):
     edges: tuple[float, float, float]  # where its text usually starts, is centred and ends
     figures: float  # the share of its cells that are figures
+    numbers: float  # and that are plain numbers or amounts
 
 
 class Part:
@@ -33,7 +34,8 @@ class Part:
 
     def __init__(self, table: Element) -> None:
         assert table.box
-        self.table, self.left, self.bottom = table, table.box[0], table.box[1] + table.box[3]
+        left, top, width, height = table.box
+        self.table, self.left, self.right, self.bottom = table, left, left + width, top + height
         self.rows = [list(row) for _, row in groupby(table.cells, attrgetter("row"))]
         self.width = count_columns(table.cells)
         depth = count_header_rows(table.cells)
@@ -47,7 +49,7 @@ class Part:
         for row in self.rows[self.header_rows :] or self.rows:
             for cell in row:
                 if cell.lines and cell.column_span == 1:
-                    found[cell.column].append(cell)
+                    found[cell.column].append(cell.lines[0])
         return {number: _measure(found[number]) for number in sorted(found)}
 
     def row_height(self, number: int) -> int:
@@ -85,21 +87,20 @@ def has_own_header(first: Part, later: Part) -> bool:
     if later.header_rows and (len(first.rows) == first.header_rows or (first.is_titled and later.is_titled)):
         return True
     for row in later.rows[: max(later.header_rows, 1 + later.is_titled)]:
-        filled = [cell for cell in row if cell.lines]
-        over_figures = [
-            wording(cell)
-            for cell in filled
-            if cell.column in later.columns and later.columns[cell.column].figures > 1 / 2
-        ]
-        if any(_is_figure(text) and not is_year(text) for text in over_figures):
+        filled, is_marked = [cell for cell in row if cell.lines], row[0].row < later.header_rows
+        columns = [(wording(cell), later.columns.get(cell.column)) for cell in filled]
+        over_figures = [(text, column) for text, column in columns if column and column.figures > 1 / 2]
+        if any(_is_value(text, column) for text, column in over_figures):
             return False
-        is_marked = row[0].row < later.header_rows
-        names = [
-            text for text in over_figures if any(map(str.isalpha, text)) or (is_marked and is_year(text))
-        ]
-        if len(filled) > 1 and ((is_marked and later.table.bold) or (names and names == over_figures)):
+        are_names = all(any(map(str.isalpha, text)) or is_marked for text, _ in over_figures)
+        if len(filled) > 1 and ((is_marked and later.table.bold) or (over_figures and are_names)):
             return True
     return False
+
+
+def _is_value(text: str, column: _Column) -> bool:
+    """Tell whether a text is like the figures of its column. A year, or a date over amounts, names it."""
+    return not is_year(text) and bool(is_number(text) if column.numbers > 1 / 2 else _is_figure(text))
 
 
 def fit_columns(earlier: Part, later: Part) -> bool:
@@ -119,6 +120,11 @@ def fit_columns(earlier: Part, later: Part) -> bool:
             _spread(later, found, earlier.width)
             return True
     return False
+
+
+def column_of(line: Line, part: Part) -> int | None:
+    """Return the column that a piece of text lies under, if it is of that column's kind."""
+    return _column_under(_measure([line]), 0, part)
 
 
 def _column_under(column: _Column, shift: int, earlier: Part) -> int | None:
@@ -144,12 +150,11 @@ def _spread(part: Part, places: Sequence[int], width: int) -> None:
     part.table.cells.sort(key=attrgetter("row", "column"))
 
 
-def _measure(cells: Sequence[Cell]) -> _Column:
-    boxes = [cell.lines[0].box or (0, 0, 0, 0) for cell in cells]
+def _measure(lines: Sequence[Line]) -> _Column:
+    boxes = [line.box or (0, 0, 0, 0) for line in lines]
     left, centre, right = (median([x + share * width for x, _, width, _ in boxes]) for share in (0, 0.5, 1))
-    return _Column(
-        (left, centre, right), sum([_is_figure(cell.lines[0].text) for cell in cells]) / len(cells)
-    )
+    figures, numbers = (fmean([bool(test(line.text)) for line in lines]) for test in (_is_figure, is_number))
+    return _Column((left, centre, right), figures, numbers)
 
 
 def _is_figure(text: str) -> bool:
