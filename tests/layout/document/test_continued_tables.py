@@ -56,6 +56,7 @@ def test_table_over_three_pages_is_one_with_its_header_once(ruled, repeated):
     [
         ("Continued on next page", "Table 4 (continued)"),
         ("(continued)", ""),
+        ("See notes at the end of the table.", "Table 4 (continued)"),
         ("", "Zählerstände (Fortsetzung)"),
         ("Balance carried forward 1,204.50", "Balance brought forward 1,204.50"),
     ],
@@ -89,6 +90,10 @@ APART = {
         drawn(REST),
     ),
     "a total": (drawn([*readings(0, FULL), ["Total", "", "99000", ""]], HEADER), drawn(REST, HEADER)),
+    "a chapter that is continued": (
+        text("Notes (continued)", 80, 40) + drawn(readings(0, 6), HEADER),
+        text("Notes (continued)", 80, 40) + drawn(REST, HEADER),
+    ),
     "room left": (drawn(readings(0, 6), HEADER), drawn(REST, HEADER)),
     "other columns": (FIRST, drawn(REST, xs=[80, 160, 260, 380, 540])),
     "other kinds": (FIRST, drawn([[a, c, b, d] for a, b, c, d in REST])),

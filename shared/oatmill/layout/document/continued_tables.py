@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from oatmill.layout.document.page_breaks import is_skippable, says_continued, twin_of, wording
+from oatmill.layout.document.page_breaks import is_short_text, is_skippable, says_continued, twin_of, wording
 from oatmill.layout.document.stray_rows import with_stray_rows
 from oatmill.layout.document.table_parts import Part, fit_columns, has_own_header, repeated_rows
 from oatmill.layout.lexicon import TOTAL
@@ -52,19 +52,24 @@ def _link_tables(first: Element, end: Element, page: list[Element], next_page: l
         return False
     below = list(takewhile(lambda element: element is not end, reversed(page)))
     above = list(takewhile(lambda element: element is not start, next_page))
-    is_announced = any(map(says_continued, below + above))
-    # What says so above the next part vouches for any notes under the last.
+    is_awaited = any(_announces(element, end, next_page) for element in below)
+    is_resumed = any(_announces(element, end, page) for element in above)
+    # A part that says it is continued vouches for the notes under the one before.
     between = [(element, start, page) for element in above]
-    if not any(map(says_continued, above)) or any(element.kind == "heading" for element in below):
-        between += [(element, end, next_page) for element in below]
+    between += [(element, end, next_page) for element in below if not (is_resumed and is_short_text(element))]
     if not all(is_skippable(*one) for one in between):
         return False
-    if not _join(Part(first), Part(end), Part(start), is_announced):
+    if not _join(Part(first), Part(end), Part(start), is_awaited or is_resumed):
         return False
     end.runs_on = start.continues = True
     _label_running(below, next_page, "footer")
     _label_running(above, page, "header")
     return True
+
+
+def _announces(element: Element, end: Element, other_page: Sequence[Element]) -> bool:
+    """Tell whether a line says that this table goes on. One that every page has speaks of the chapter."""
+    return says_continued(element) and (end.continues or not twin_of(element, other_page))
 
 
 def _outermost_table(elements: Sequence[Element], other_page: Sequence[Element]) -> Element | None:

@@ -28,6 +28,10 @@ def says_continued(element: Element) -> bool:
     return 0 < len(element.lines) <= MAX_NOTE_LINES and bool(CONTINUED.search(wording(element)))
 
 
+def is_short_text(element: Element) -> bool:
+    return element.kind != "heading" and 0 < len(element.lines) <= MAX_NOTE_LINES
+
+
 def twin_of(element: Element, other_page: Iterable[Element]) -> Element | None:
     """Return the element of another page that says the same, but for the page's number."""
     size = len(element.lines), len(element.cells)
