@@ -61,7 +61,8 @@ def _hold(elements: list[Element], held: IO[bytes]) -> None:
 
 
 def _release(held: IO[bytes]) -> Iterator[list[Element]]:
-    held.seek(0)
-    yield from map(_decode, held)
-    held.seek(0)
-    held.truncate()
+    if held.tell():
+        held.seek(0)
+        yield from map(_decode, held)
+        held.seek(0)
+        held.truncate()

@@ -35,7 +35,12 @@ def is_short_text(element: Element) -> bool:
 def twin_of(element: Element, other_page: Iterable[Element]) -> Element | None:
     """Return the element of another page that says the same, but for the page's number."""
     size = len(element.lines), len(element.cells)
-    alike = (other for other in other_page if (len(other.lines), len(other.cells)) == size)
+    alike = (
+        other
+        for other in other_page
+        if (len(other.lines), len(other.cells)) == size
+        and all(map(_is_same_but_for_numbers, element.cells, other.cells))
+    )
     return next((other for other in alike if _unnumbered(other) == _unnumbered(element)), None)
 
 
@@ -51,6 +56,11 @@ def is_skippable(element: Element, table: Element, other_page: Iterable[Element]
     if element.kind != "paragraph" or len(element.lines) > MAX_NOTE_LINES or TABLE_NOTE.match(text):
         return False
     return bool(CARRIED_SUM.fullmatch(text)) or _is_in_margin(element, table)
+
+
+def _is_same_but_for_numbers(cell: Cell, other: Cell) -> bool:
+    """Most tables differ in their first cells, which spares comparing them whole."""
+    return _DIGITS.sub("", wording(cell)) == _DIGITS.sub("", wording(other))
 
 
 def _unnumbered(element: Element) -> str:
