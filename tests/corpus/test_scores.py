@@ -13,10 +13,10 @@ from tests.corpus.scoring import CORPORA, TOOLS, oatmill_markdown
 pytestmark = pytest.mark.skipif(not TOOLS.is_dir(), reason="the scorers are not in ../shared/tools")
 
 FLOORS = {
-    "dpbench": {"overall": 0.922, "order": 0.935, "tables": 0.905, "headings": 0.894},
+    "dpbench": {"overall": 0.922, "order": 0.935, "tables": 0.905, "headings": 0.902},
     "icdar2013": {"precision": 0.986, "recall": 0.991},
     "latex_tables": {"f1": 0.92, "exact": 0.55},
-    "business": {"cells": 0.98, "headings": 0.78, "text": 0.83},
+    "business": {"cells": 0.98, "headings": 0.95, "text": 0.94},
 }
 
 

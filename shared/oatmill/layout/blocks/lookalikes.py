@@ -32,9 +32,9 @@ ADDRESS_LINES, MAX_ADDRESS_LETTERS = 2, 70
 MAX_UNIT_LETTERS = 4
 
 _DIGIT = re.compile(r"\d")
-_NOT_A_TITLE = re.compile(
-    r"^[*†]|[=<>≤≥∑∫@]|https?:|www\.|^\([^()]*\)(?: \([^()]*\))*$|\d{3}\)?[ .-]\d{3}[.-]\d{4}"
-)
+_SIGN = re.compile(r"[=<>≤≥∑∫@]")
+_NOTE = re.compile(r"[*†]|\([^()]*\)(?: \([^()]*\))*$")
+_TELEPHONE = re.compile(r"\d{3}\)?[ .-]\d{3}[.-]\d{4}")
 _WORD = re.compile(r"[^\W\d_]{3}|[^\W\d_\x00-\u2e7f]")
 # A word and a reference, as in "Invoice 2024-0010".
 _REFERENCE = re.compile(r"[^\W\d_]{4,}(?: [^\W\d_]+\.?)? #? ?[\w/-]+")
@@ -50,16 +50,20 @@ _SIGN_OF_AUTHORS = re.compile(r"\b[A-Z]\. |[*†‡¹²³⁴-⁹]|,.*,")
 def reads_like_title(text: str) -> bool:
     if len(text) > MAX_HEADING_LETTERS or text[-1] == "," or not _WORD.search(text):
         return False
+    if _SIGN.search(text) or _NOTE.match(text) or BULLET.match(text) or SOURCE.match(text):
+        return False
+    if "www." in text or "http:" in text or "https:" in text:
+        return False
     title = text[title_start(text) :]
-    is_worded = 2 * sum(map(str.isalpha, title)) >= len(title) - title.count(" ")
-    return bool(is_worded or _REFERENCE.fullmatch(text)) and not (
-        _NOT_A_TITLE.search(text)
-        or BULLET.match(text)
-        or LEADER.search(text)
-        or SOURCE.match(text)
-        or PAGE_NUMBER.fullmatch(text)
-        or (_DIGIT.search(title[-MAX_UNIT_LETTERS - 1 :]) and _ENDS_IN_VALUE.search(title))
-    )
+    if 2 * sum(map(str.isalpha, title)) < len(title) - title.count(" ") and not _REFERENCE.fullmatch(text):
+        return False
+    if text[-1] in "0123456789ivxlc" and (LEADER.search(text) or PAGE_NUMBER.fullmatch(text)):
+        return False
+    # Most titles have no digit, and are spared the slow patterns.
+    if not _DIGIT.search(title):
+        return True
+    has_figure_last = _DIGIT.search(title[-MAX_UNIT_LETTERS - 1 :])
+    return not (_TELEPHONE.search(title) or (has_figure_last and _ENDS_IN_VALUE.search(title)))
 
 
 def title_start(text: str) -> int:

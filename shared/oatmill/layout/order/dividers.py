@@ -12,11 +12,13 @@ MAX_BAND_EM = 3.0
 # It reaches this far over the text on both sides.
 MIN_REACH_EM = 4.0
 # More are the lines of a chart or of ruled paper.
-MAX_DIVIDERS = 60
+MAX_DIVIDERS, MAX_RULINGS = 60, 200
 
 
 def dividers_of(sheet: Sheet, em: float) -> list[Rect]:
     """Return the level rulings and the bands that are wide enough to cross a gutter, from the top."""
+    if len(sheet.rulings) + len(sheet.shades) > MAX_RULINGS:
+        return []
     drawn = [*sheet.rulings, *[rect for rect, _ in sheet.shades]]
     found = [r for r in drawn if r[2] - r[0] > 2 * MIN_REACH_EM * em and r[3] - r[1] <= MAX_BAND_EM * em]
     return sorted(found, key=lambda rect: rect[1]) if len(found) <= MAX_DIVIDERS else []
