@@ -31,8 +31,7 @@ MIN_LEGIBLE_PT = 1.5
 def split_off_tables(fragments: list[Fragment], sheet: Sheet) -> tuple[list[Table], list[Fragment]]:
     """Return the tables among a sheet's upright fragments, and the fragments that are in none."""
     typed = typed_rulings(fragments)
-    legible = [fragment for fragment in fragments if fragment.size >= MIN_LEGIBLE_PT]
-    legible = [fragment for fragment in legible if fragment not in typed] if typed else legible
+    legible = [f for f in fragments if f.size >= MIN_LEGIBLE_PT and not (typed and f in typed)]
     lines = rows_of(legible)
     if (
         not typed

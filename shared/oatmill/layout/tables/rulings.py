@@ -58,11 +58,18 @@ def between(rulings: list[Ruling], low: float, high: float) -> list[Ruling]:
 
 
 def _joined(pieces: list[Ruling]) -> list[Ruling]:
+    if not pieces:
+        return []
     pieces.sort()
     rulings: list[Ruling] = []
     first = 0
     while first < len(pieces):
-        stop = max(bisect_left(pieces, (pieces[first][0] + MAX_DRIFT_PT,), first), first + 1)
+        stop, limit = first + 1, pieces[first][0] + MAX_DRIFT_PT
+        if stop == len(pieces) or pieces[stop][0] >= limit:
+            rulings.append(pieces[first])
+            first = stop
+            continue
+        stop = max(bisect_left(pieces, (limit,), first), stop)
         line = sorted(pieces[first:stop], key=itemgetter(1))
         at, start, end = line[0]
         for other, low, high in line:
@@ -73,6 +80,4 @@ def _joined(pieces: list[Ruling]) -> list[Ruling]:
                 end = high
         rulings.append((at, start, end))
         first = stop
-    return sorted(
-        ruling for ruling in rulings if MIN_RULING_PT <= ruling[2] - ruling[1] < MAX_REACH_PT > abs(ruling[0])
-    )
+    return sorted([r for r in rulings if MIN_RULING_PT <= r[2] - r[1] < MAX_REACH_PT > abs(r[0])])

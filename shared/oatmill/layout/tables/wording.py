@@ -1,6 +1,7 @@
 """These tests tell the role of a cell or a line from its text."""
 
 import re
+from functools import lru_cache
 
 from oatmill.layout.lexicon import (
     CAPTION_LABEL,
@@ -23,10 +24,13 @@ _FIGURE = (
 )
 _NOTHING = rf"(?:[{CURRENCY_SIGNS}] ?)?[-–—−†‡#…]{{1,3}}(?: ?%)?|\.\.\.?|[nN][./]?[aA]\.?"
 # A figure with its sign and marks, or what stands in for one.
-is_number = re.compile(
+_match_number = re.compile(
     rf"(?:(?:{CURRENCY_CODE.pattern}) ?)?{_FIGURE}"
     rf"(?:[-–−±(/]{_FIGURE}|(?:{_CURRENCY})\)?|-|CR|DR)?|{_NOTHING}"
 ).fullmatch
+# Each step asks again about the same cells, which a cache of a page's worth answers faster.
+_remembered = lru_cache(maxsize=1024)
+is_number = _remembered(_match_number)
 _has_amount_form = re.compile(rf"\d[.,]\d\d(?![\d.])|\d[,.'’ ]\d{{3}}(?!\d)|{_CURRENCY}").search
 has_currency = re.compile(_CURRENCY).search
 is_currency = re.compile(_CURRENCY).fullmatch
@@ -39,9 +43,10 @@ is_caption, names_table, is_note = CAPTION_LABEL.match, TABLE_CAPTION.match, TAB
 MIN_PROSE_WORDS = 4
 
 
+@_remembered
 def is_amount(text: str) -> bool:
     """Tell whether it is a figure that seldom heads a column: it has a currency, cents or thousands."""
-    return bool(_has_amount_form(text) and is_number(text))
+    return bool(is_number(text) and _has_amount_form(text))
 
 
 def ends_in_amount(line: list[Fragment]) -> bool:
@@ -52,6 +57,7 @@ def ends_in_amount(line: list[Fragment]) -> bool:
     )
 
 
+@_remembered
 def is_figure(text: str) -> bool:
     """Tell whether it is a number and no year. Years head columns more often than they fill them."""
     return bool(is_number(text) and not is_year(text))

@@ -65,6 +65,11 @@ PAGES = {
     "numbered contents": rows(
         [[f"1.{at}", title, str(3 + 7 * at)] for at, title in enumerate(TITLES)], [72, 110, 400]
     ),
+    "contents of two levels": "".join(
+        rows([[str(at), "Milling the oats and rye", str(9 * at)]], [72, 90, 400], y=60 * at, head="B")
+        + rows([[f"{at}.1", "Sowing", str(9 * at + 1)]] * 2, [90, 120, 400], y=60 * at + 20)
+        for at in range(1, 5)
+    ),
     "contents with leaders": lines(
         [f"{title} {'. ' * 40}{3 + 7 * at}" for at, title in enumerate(TITLES)], 72, 100
     ),

@@ -17,7 +17,12 @@ def borderless_regions(rulings: Rulings, free: FreeText) -> Iterator[Region]:
     # The fullest line of a table shows its columns best.
     lines = sorted([line for line in free.lines if len(line) > 1], key=len, reverse=True)
     yield from _grown(lines, _seed, rulings, free)
-    yield from _grown([line for line in lines if len(line) > 2], _label_and_amount, rulings, free)
+    yield from _grown(
+        [line for line in lines if len(line) > 2 and line[-1] not in free.taken],
+        _label_and_amount,
+        rulings,
+        free,
+    )
 
 
 def _grown(

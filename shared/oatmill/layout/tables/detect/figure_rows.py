@@ -23,7 +23,7 @@ MAX_LINES_BETWEEN = 8
 # A line in type this much larger than the figures heads another table.
 MAX_SECTION_SIZE_RATIO = 1.15
 # The columns are taken from this many lines at the end that grows.
-MODEL_LINES = 12
+MODEL_LINES = 8
 # A closing bracket or a larger total may hang this far past the figures above it.
 MAX_HANG_EM = 1.0
 
@@ -84,15 +84,14 @@ def _further_rows(region: Region, free: FreeText, rulings: Rulings, step: int) -
     model = region.lines[-MODEL_LINES:] if step > 0 else region.lines[:MODEL_LINES]
     end = model[-1 if step > 0 else 0][-1]
     em = max([line[-1].size for line in model])
-    lanes: list[Lane] = []
+    if not _may_go_on(region, free, step, em) or not (lanes := _lanes_of_amounts(model)):
+        return []
     found: list[TextLine] = []
     kept = 0
     for line in free.beyond(region, step, MAX_HANG_EM * em):
         first = line[0]
         gap = first.top - end.bottom if step > 0 else end.top - first.bottom
         if gap > MAX_BLANK_EM * em or first.size > MAX_SIZE_RATIO * em or _is_remark(line):
-            break
-        if not (lanes := lanes or _lanes_of_amounts(model)):
             break
         found.append(line)
         if _holds_figures(line, lanes):
@@ -109,6 +108,21 @@ def _further_rows(region: Region, free: FreeText, rulings: Rulings, step: int) -
             kept += 1
         end = first
     return found[:kept]
+
+
+def _may_go_on(region: Region, free: FreeText, step: int, em: float) -> bool:
+    """Tell cheaply whether a figure comes soon: after most tables there is only text."""
+    left, top, right, bottom = region.rect
+    edge = bottom if step > 0 else top
+    for line in islice(free.beyond(region, step, MAX_HANG_EM * em), MAX_LINES_BETWEEN + 1):
+        first = line[0]
+        is_across = first.left < left + em and first.right > right - em
+        if is_across or abs(first.top - edge) > MAX_BLANK_EM * em + first.size + em:
+            return False
+        if any(is_figure(fragment.text) for fragment in line):
+            return True
+        edge = first.top
+    return False
 
 
 def _may_describe(first: Fragment, gap: float, region: Region) -> bool:

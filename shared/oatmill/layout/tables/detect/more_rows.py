@@ -100,7 +100,7 @@ def _candidates(
         first = line[0]
         gap = first.top - edge if step > 0 else edge - first.bottom
         is_full = not is_ruled and len(line) == len(model) > 2
-        if gap > (MAX_FULL_ROW_GAP_EM * em if is_full and not is_new_header(line, last, step) else limit):
+        if gap > (MAX_FULL_ROW_GAP_EM * em if is_full else limit):
             return
         if first.size > MAX_SIZE_RATIO * em or is_note(first.text):
             return

@@ -8,16 +8,14 @@ from oatmill.model import Sheet
 
 
 def is_striped(region: Region, rulings: Rulings, sheet: Sheet) -> bool:
-    """Tell whether it has shading, and rows of amounts of which many have no upright after their label."""
-    if not sheet.shades:
+    """Tell whether it has shading, and rows of amounts of which a third have no upright after their label."""
+    left, top, right, bottom = region.rect
+    if not any(x0 < right and x1 > left and y0 < bottom and y1 > top for (x0, y0, x1, y1), _ in sheet.shades):
         return False
     rows = [
         line for line in region.lines[-MODEL_LINES:] if ends_in_amount(line) and not is_amount(line[0].text)
     ]
-    left, top, right, bottom = region.rect
-    return 3 * sum(not _is_walled(row, rulings) for row in rows) >= len(rows) > 0 and any(
-        x0 < right and x1 > left and y0 < bottom and y1 > top for (x0, y0, x1, y1), _ in sheet.shades
-    )
+    return 3 * sum(not _is_walled(row, rulings) for row in rows) >= len(rows) > 0
 
 
 def _is_walled(row: TextLine, rulings: Rulings) -> bool:

@@ -54,10 +54,12 @@ def region_to_bands(region: Region, rulings: Rulings) -> list[Band]:
     has_signs = _has_stray_sign("\n".join([f.text for line in region.lines for f in line]))
     for line in region.lines:
         line = _as_cells(_with_signs_parted(line) if has_signs else line, rulings.vertical, xs)
-        places = [bisect(doubled_tops, fragment.top + fragment.bottom) for fragment in line]
-        if places.count(places[0]) == len(places):
-            bands[places[0]].lines.append(line)
+        middles = [fragment.top + fragment.bottom for fragment in line]
+        place = bisect(doubled_tops, min(middles))
+        if place == bisect(doubled_tops, max(middles)):
+            bands[place].lines.append(line)
             continue
+        places = [bisect(doubled_tops, middle) for middle in middles]
         for place in sorted(set(places)):
             bands[place].lines.append([f for f, at in zip(line, places, strict=True) if at == place])
     return [band for band in bands if band.lines or region.evidence == "grid"]
@@ -111,7 +113,7 @@ def _as_cells(line: TextLine, vertical: list[Ruling], xs: list[float]) -> TextLi
             if not any(top < y < bottom for _, top, bottom in walls):
                 fragment = fragment_of(cells.pop().words + fragment.words)
         may_join = len(fragment.text) == 1
-        if len(fragment.words) > 1:
+        if len(fragment.words) > 1 and (xs or not text[-1].isalpha()):
             crossed = vertical[bisect(xs, fragment.left) : bisect(xs, fragment.right)]
             if crossed or (not text[-1].isalpha() and (_has_two_figures(text) or _label_end(fragment))):
                 cells += _cut(fragment, crossed)

@@ -57,6 +57,8 @@ def _ruled_edges(lines: list[TextLine], vertical: list[Ruling], region: Region) 
 
 def _gutters(lines: list[TextLine], ruled: list[float]) -> list[Edge]:
     """Take the clearest valleys first, as long as each separates more gaps than lines run across it."""
+    if not ruled and (clear := _clear_gutters(lines)):
+        return clear
     pairs = [pair for line in lines for pair in pairwise(line)] + _interleaved_gaps(lines)
     if ruled:
         pairs = [(a, b) for a, b in pairs if bisect(ruled, a.left + 1) == bisect(ruled, b.right - 1)]
@@ -72,6 +74,17 @@ def _gutters(lines: list[TextLine], ruled: list[float]) -> list[Edge]:
             if not pairs or len(edges) >= MAX_COLUMNS_PER_CELL * fullest:
                 break
     return edges
+
+
+def _clear_gutters(lines: list[TextLine]) -> list[Edge]:
+    """Most tables need no search: their text falls into as many blocks as their fullest line has cells."""
+    lefts, rights = _sides([f for line in lines for f in line])
+    xs = [(right + left) / 2 for right, left in zip(rights, lefts[1:], strict=False) if right < left]
+    fullest = max(lines, key=len)
+    is_clear = len(xs) == len(fullest) - 1 <= MAX_COLUMNS and all(
+        a.right < x < b.left for x, (a, b) in zip(xs, pairwise(fullest), strict=True)
+    )
+    return [Edge(x, []) for x in xs] if is_clear else []
 
 
 def _interleaved_gaps(lines: list[TextLine]) -> list[Gap]:

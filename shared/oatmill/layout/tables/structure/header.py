@@ -48,8 +48,9 @@ def count_header(bands: list[Band], placed: list[list[Entries]], width: float) -
 
 
 def _has_amounts(line: Entries) -> bool:
-    amounts = sum([is_amount(entry.fragment.text) for entry in line if entry.first])
-    return amounts > (line[0].first > 0)
+    """Tell whether it has an amount after a label, or two amounts."""
+    amounts = (entry for entry in line if entry.first and is_amount(entry.fragment.text))
+    return any(islice(amounts, line[0].first > 0, None))
 
 
 def _heads_with_figures(line: Entries, body: list[Entries], is_ruled_off: bool) -> bool:

@@ -40,6 +40,8 @@ MIN_ROWS = 3
 MAX_CAPTION_LINES, MAX_CAPTION_DISTANCE_EM = 3, 6.0
 # Lines of a column start, end or are centred alike to within this.
 MAX_MISALIGNMENT_EM = 0.3
+# Between rulings, a column's first cells are enough to tell how it is aligned.
+MAX_SAMPLE = 12
 # A closing bracket or a sign hangs this far past the figures of its column.
 MAX_HANG_EM = 1.0
 # A ruling between two rows covers this share of the table's width.
@@ -83,7 +85,7 @@ def is_table(cells: list[TableCell], rows: list[Row], region: Region, free: Free
     ) >= MIN_FORMULA_SHARE:
         return False
     if evidence == "rulings":
-        return 2 * sum(map(_is_aligned, columns)) > len(columns)
+        return 2 * sum(_is_aligned(column[:MAX_SAMPLE]) for column in columns) > len(columns)
     is_header_alone = len(rows) <= MIN_ROWS and all(cell.fragments[0].bold for cell in filled)
     return (
         not is_header_alone
@@ -175,7 +177,7 @@ def _is_contents(columns: list[Column]) -> bool:
     return (
         sum(bool(_is_page_number(page)) for page in pages) >= MIN_PAGE_SHARE * len(pages)
         and sum(a <= b for a, b in pairwise(numbers)) >= MIN_PAGE_SHARE * (len(numbers) - 1)
-        and _share(columns[-2], is_number) < 0.5
+        and 2 * sum(bool(is_number(cell.fragments[-1].text)) for cell in columns[-2]) < len(columns[-2])
     )
 
 
