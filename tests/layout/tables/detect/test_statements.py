@@ -204,3 +204,8 @@ def test_a_header_out_of_line_with_the_one_under_it_heads_a_group():
 def test_a_title_and_two_rows_between_three_rulings_are_a_table():
     content = text("Sacks in store", 96, 104) + rows([["Oats", "1,204"], ["Rye", "860"]], [72, 140], y=134)
     assert found(content + across([85, 115, 162], 72, 190))[0][1:] == [["Oats", "1,204"], ["Rye", "860"]]
+
+
+def test_a_numbered_heading_under_the_last_row_is_not_the_tables():
+    heading = text("Item 2.", 76, 204, "B") + text("Risks", 136, 204, "B")
+    assert found(rows(STOCK, XS) + heading + across([100, 120, 140, 160, 700], 72, 460)) == [STOCK]

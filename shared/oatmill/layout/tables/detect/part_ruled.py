@@ -182,6 +182,8 @@ def _is_boxed(band: list[TextLine], top: float, bottom: float) -> bool:
 
 def _between_rulings(run: list[TextLine], ys: list[float], left: float, right: float) -> Region | None:
     """Return the region around the lines, or None unless two rulings are close enough to be theirs."""
+    if len(run) > 1 and _is_next_heading(run[-1], run[-2], ys):
+        run = run[:-1]
     split = [at for at, line in enumerate(run) if len(line) > 1]
     if not split:
         return None
@@ -205,6 +207,17 @@ def _between_rulings(run: list[TextLine], ys: list[float], left: float, right: f
     if has_top + has_bottom + bands[-1] - bands[0] < 2:
         return None
     return Region((left, above if has_top else top, right, below if has_bottom else bottom), "rulings", run)
+
+
+def _is_next_heading(line: TextLine, row: TextLine, ys: list[float]) -> bool:
+    """Tell whether it stands apart under the last row's label, with no ruling close under it."""
+    first = line[0]
+    return (
+        len(row) > 1
+        and line[-1].right < row[1].left
+        and first.top - row[0].bottom > MIN_WHITE_BETWEEN_EM * first.size
+        and bisect(ys, first.top) == bisect(ys, first.bottom + MAX_PADDING_EM * first.size)
+    )
 
 
 def _is_in_columns(lone: Fragment, model: TextLine) -> bool:
