@@ -36,6 +36,7 @@ format: .venv/ready  ## Format the code
 
 bench: .venv-bench/ready tesseract  ## Measure speed and quality beside the peers; ONLY=a,b picks sections
 	@.venv-bench/bin/python -m scripts.build_native
+	@.venv-bench/bin/python -m compileall -q shared
 	.venv-bench/bin/python -m tests.benchmarks $(ONLY)
 
 PIN := uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 --no-header --no-annotate
@@ -43,8 +44,10 @@ pins:  ## Pin the development and benchmark requirements anew (needs uv)
 	$(PIN) --group dev -o requirements/dev.txt
 	$(PIN) --group dev --group bench -c requirements/dev.txt -o requirements/bench.txt
 
+# The bytecode is for where Python is told to write none: each worker would compile the package anew.
 reader: .venv/ready  ## Compile the reader, if its C source has changed
 	@$(BIN)/python -m scripts.build_native
+	@$(BIN)/python -m compileall -q shared
 
 tesseract:
 	@sh scripts/need-tesseract.sh

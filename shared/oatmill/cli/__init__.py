@@ -1,7 +1,10 @@
 """The `oatmill` command."""
 
+import re
 import signal
 import sys
+
+_SEVERAL_JOBS = re.compile(r" (?:--jobs[ =]|-j ?)(?!1\b)\d")
 
 
 def main() -> None:
@@ -9,7 +12,7 @@ def main() -> None:
         from oatmill.engine.workers.pool import warm_up
 
         # The first workers load PDFium while this process loads the rest.
-        warm_up(2 if any(word.startswith(("--jobs", "-j")) for word in sys.argv) else 1)
+        warm_up(2 if _SEVERAL_JOBS.search(" ".join(sys.argv)) else 1)
         # Being told to stop tidies up as Ctrl-C does.
         for number in (signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) is signal.SIG_DFL:
