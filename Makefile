@@ -39,7 +39,7 @@ bench: .venv-bench/ready tesseract  ## Measure speed and quality beside the peer
 	@.venv-bench/bin/python -m compileall -q shared
 	.venv-bench/bin/python -m tests.benchmarks $(ONLY)
 
-PIN := uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 --no-header --no-annotate
+PIN := uv pip compile pyproject.toml --quiet --extra local --extra ppocr --universal --python-version 3.11 --no-header --no-annotate
 pins:  ## Pin the development and benchmark requirements anew (needs uv)
 	$(PIN) --group dev -o requirements/dev.txt
 	$(PIN) --group dev --group bench -c requirements/dev.txt -o requirements/bench.txt
@@ -52,10 +52,10 @@ reader: .venv/ready  ## Compile the reader, if its C source has changed
 tesseract:
 	@sh scripts/need-tesseract.sh
 
-.venv/ready: requirements/dev.txt pyproject.toml
+.venv/ready: requirements/dev.txt requirements/tesserocr.txt pyproject.toml
 	@sh scripts/make-venv.sh "$(PYTHON)" $(@D) $<
 
-.venv-bench/ready: requirements/bench.txt pyproject.toml
+.venv-bench/ready: requirements/bench.txt requirements/tesserocr.txt pyproject.toml
 	@sh scripts/make-venv.sh "$(PYTHON)" $(@D) $<
 
 -include layers/layer.mk deploy.mk

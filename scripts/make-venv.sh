@@ -15,5 +15,7 @@ fi
 echo "Setting up $folder from $requirements; this takes a minute the first time."
 [ -x "$folder/bin/pip" ] || "$python" -m venv "$folder"
 "$folder/bin/python" -m pip install --quiet --no-deps -r "$requirements"
+"$folder/bin/python" -m pip install --quiet --no-deps --only-binary :all: -r requirements/tesserocr.txt 2>/dev/null ||
+    echo "tesserocr has no wheel for this system, so OCR will run the Tesseract program, which is slower."
 "$folder/bin/python" -m pip install --quiet --no-deps --no-build-isolation --editable .
 touch "$folder/ready"

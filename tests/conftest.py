@@ -16,6 +16,8 @@ os.environ.update(
     AWS_SHARED_CREDENTIALS_FILE=os.devnull,
     AWS_EC2_METADATA_DISABLED="true",
     SAM_CLI_TELEMETRY="0",
+    # No test may depend on a model that the developer has pulled.
+    OATMILL_MODEL_DIR=str(Path(__file__).with_name("no-model")),
 )
 
 settings.register_profile(
@@ -34,6 +36,20 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the public test data is not in ../shared/data")
     return folder
+
+
+@pytest.fixture
+def replace_module(tmp_path, monkeypatch):
+    """Have this test's workers import the given source in place of an installed module."""
+    from oatmill.engine.workers import pool
+
+    def replace(name, source):
+        (tmp_path / f"{name}.py").write_text(source)
+        monkeypatch.syspath_prepend(tmp_path)
+        pool.dismiss()
+
+    yield replace
+    pool.dismiss()
 
 
 @pytest.fixture

@@ -68,7 +68,8 @@ def test_worker_that_died_while_idle_is_replaced():
 @pytest.mark.parametrize(
     ("action", "reason"), [("kill -SEGV $$", "ocr_failed"), ("exec sleep 600", "timeout")]
 )
-def test_failing_tesseract_costs_only_its_page(tmp_path, monkeypatch, action, reason):
+def test_failing_tesseract_costs_only_its_page(tmp_path, monkeypatch, replace_module, action, reason):
+    replace_module("tesserocr", "raise ImportError")
     fake = tmp_path / "tesseract"
     fake.write_text(
         f'#!/bin/sh\ncase $1 in --*) exec {shutil.which("tesseract")} "$1";; esac\necho $$ > {tmp_path}/pid\n{action}\n'
@@ -82,6 +83,23 @@ def test_failing_tesseract_costs_only_its_page(tmp_path, monkeypatch, action, re
     assert (texts_of(result), result.warnings) == (PROSE, [f"Page 1: not read: {reason}."])
     pid = int((tmp_path / "pid").read_text())
     assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+
+
+@pytest.mark.parametrize(
+    ("action", "reason"), [("os.abort()", "crashed"), ("time.sleep(600)", "timeout"), ("False", "ocr_failed")]
+)
+def test_tesseract_failing_in_process_costs_only_its_page(monkeypatch, replace_module, action, reason):
+    library = f"""
+import os, time
+from unittest.mock import Mock
+PyTessBaseAPI = lambda *_: Mock(Recognize=lambda _: {action})
+"""
+    replace_module("tesserocr", library)
+    if reason == "timeout":
+        monkeypatch.setattr(limits, "NATIVE_PAGE_SECONDS", 6)
+        monkeypatch.setattr(limits, "OCR_PAGE_SECONDS", 0)
+    result = extract(join_pdfs(scan_pdf(), text_pdf()), exports="oats")
+    assert (texts_of(result), result.warnings) == (PROSE, [f"Page 1: not read: {reason}."])
 
 
 def test_page_of_200_inches_is_read():

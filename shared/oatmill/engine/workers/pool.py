@@ -23,10 +23,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-# A worker that was started with other values of these would find another Tesseract.
-_ENVIRONMENT = ("PATH", "TESSDATA_PREFIX")
+# A worker that was started with other values of these would find another Tesseract or model.
+_ENVIRONMENT = ("PATH", "TESSDATA_PREFIX", "OATMILL_MODEL_DIR", "XDG_CACHE_HOME", "HOME")
 # Else glibc gives each page's memory back and faults it in again, a quarter of the work on dense pages.
 _KEEP_HEAP = {"MALLOC_TRIM_THRESHOLD_": str(64 << 20), "MALLOC_MMAP_THRESHOLD_": str(16 << 20)}
+# Else NumPy starts a thread for each core, whose buffers count against the worker's memory.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 class Cancelled(BaseException):
@@ -41,7 +43,10 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=_KEEP_HEAP | os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+            env=_KEEP_HEAP
+            | os.environ
+            | _ONE_THREAD
+            | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             start_new_session=True,  # so that one signal ends it and its Tesseract, and Ctrl-C is ours
         )
         assert self.process.stdin
