@@ -19,6 +19,11 @@ def test_address_is_the_value_of_the_label_over_it():
     ]
 
 
+def test_address_may_begin_with_a_field_of_its_own():
+    found = pairs_on(lines(["Bill to:", "Attn: Ada Thorne", *ADDRESS[1:]], 72, 100))
+    assert dict(found) == {"Bill to:": "Attn: Ada Thorne\n14 Weir Lane\nOtley", "Attn:": "Ada Thorne"}
+
+
 def test_name_over_its_own_address_and_heading_over_its_text_are_no_labels():
     assert pairs_on(text(ADDRESS[0], 72, 100, "B"), lines(ADDRESS[1:], 72, 114)) == []
     assert pairs_on(text("The harvest", 72, 100, "B"), lines(SENTENCES, 72, 114)) == []

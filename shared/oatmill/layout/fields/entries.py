@@ -14,6 +14,8 @@ MIN_ENTRIES = 2
 MAX_ENTRY_WORDS = 8
 # What is larger than this, beside its label, is a title.
 MAX_ENTRY_RATIO = 1.8
+# An entry is at least this much larger than the small print under its line.
+MIN_CAPTION_RATIO = 1.25
 # A line that begins further from the text before it belongs to a column of sums.
 MAX_BLANK_GAP_EM = 2.5
 
@@ -25,14 +27,20 @@ def mark_entries(page: Neighbours) -> None:
 
 
 def _fills_blank(phrase: Phrase, page: Neighbours) -> bool:
-    """Tell whether it is written on a line that begins where a label ends."""
+    """Tell whether it is written on a line that begins where a label ends, or has small print under it."""
     blank = blank_under(phrase.lines[0].words, page.rulings)
-    if not blank or phrase.has_colon or phrase.is_box or not (label := page.before(phrase)):
+    if not blank or phrase.has_colon or phrase.is_box:
         return False
-    gap = (blank[1] - label.right) / label.size
-    if phrase.size > MAX_ENTRY_RATIO * label.size:
+    label, caption = page.before(phrase), page.below(phrase)
+    if label and _can_ask(label, phrase) and -1 <= (blank[1] - label.right) / label.size <= MAX_BLANK_GAP_EM:
+        return True
+    if not caption or not _can_ask(caption, phrase) or phrase.bold or phrase.words > MAX_ENTRY_WORDS:
         return False
-    return label.words > 0 and not label.is_figure and -1 <= gap <= MAX_BLANK_GAP_EM
+    return phrase.size > MIN_CAPTION_RATIO * caption.size and caption.top - blank[0] < caption.size / 2
+
+
+def _can_ask(label: Phrase, entry: Phrase) -> bool:
+    return label.words > 0 and not label.is_figure and entry.size <= MAX_ENTRY_RATIO * label.size
 
 
 def _mark_by_typeface(page: Neighbours) -> None:

@@ -13,7 +13,7 @@ from oatmill.layout.fields.blanks import split_off_blanks
 from oatmill.layout.fields.check_boxes import label_boxes
 from oatmill.layout.fields.entries import mark_entries
 from oatmill.layout.fields.evidence import propose_pairs
-from oatmill.layout.fields.growing import grow_pairs
+from oatmill.layout.fields.growing import blocks_under_labels, grow_pairs
 from oatmill.layout.fields.joining import join_pieces, join_wrapped_lines, mark_leaders, without_item_numbers
 from oatmill.layout.fields.matching import choose_pairs
 from oatmill.layout.fields.neighbours import Neighbours
@@ -29,7 +29,7 @@ TEMPER = 0.7
 # Rulings are joined, and neighbours sought, within distances in points that suit text of these sizes.
 MIN_USUAL_SIZE_PT, MAX_USUAL_SIZE_PT = 4.0, 16.0
 
-_EDGE_BULLET = re.compile(rf"^[{BULLETS}] | [{BULLETS}]$")
+_STRAY_SIGN = re.compile(rf"^[{BULLETS},;] | [{BULLETS},;–-]$")
 
 
 def find_fields(sheet: Sheet | None, elements: Sequence[Element]) -> list[Field]:
@@ -48,7 +48,9 @@ def _fields_of(sheet: Sheet) -> list[Field]:
     taken: set[Phrase] = set()
     ticks = label_boxes(page, taken)
     pairs = choose_pairs([pair for pair in propose_pairs(page) if _is_free(pair, taken)])
-    grow_pairs(pairs, page, taken | {phrase for pair in pairs for phrase in pair.phrases})
+    taken.update(phrase for pair in pairs for phrase in pair.phrases)
+    pairs += blocks_under_labels(pairs, page, taken)
+    grow_pairs(pairs, page, taken)
     ordered = sorted(ticks + pairs, key=lambda pair: (round(pair.value.top), pair.value.left))
     return [_to_field(pair, sheet) for pair in ordered]
 
@@ -107,4 +109,4 @@ def _to_field(pair: Pair, sheet: Sheet) -> Field:
 
 
 def _tidy(text: str) -> str:
-    return normalized(_EDGE_BULLET.sub("", text))
+    return normalized(_STRAY_SIGN.sub("", text))

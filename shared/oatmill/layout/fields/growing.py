@@ -3,7 +3,7 @@
 from oatmill.layout.fields.joining import is_next_line
 from oatmill.layout.fields.kinds import AMOUNT, COLONS, ITEM_NUMBER
 from oatmill.layout.fields.neighbours import Neighbours, are_aligned
-from oatmill.layout.fields.pair import Pair, Place
+from oatmill.layout.fields.pair import FAIR, Pair, Place
 from oatmill.layout.fields.phrases import Phrase, is_set_like, phrase_of
 from oatmill.layout.text.fragments import joined
 
@@ -12,6 +12,21 @@ MAX_VALUE_SPACE_EM, MAX_KEY_SPACE_EM = 0.9, 0.35
 # A typist's two spaces part a value no more than one does.
 MAX_VALUE_GAP_EM = 1.6
 MAX_VALUE_LINES, MAX_KEY_LINES = 12, 3
+
+
+def blocks_under_labels(pairs: list[Pair], page: Neighbours, taken: set[Phrase]) -> list[Pair]:
+    """Pair a label that is left over with an address whose first line is a field itself, such as "Attn:"."""
+    blocks = []
+    for pair in pairs:
+        label, lower = page.above(pair.key), page.below(pair.key)
+        if not (label and lower and label.has_colon and pair.value.margin == pair.key.left):
+            continue
+        is_block = is_next_line(label, pair.key, page) and is_next_line(pair.key, lower, page)
+        if is_block and not ({label, lower} & taken or lower.has_colon or pair.value.is_figure):
+            line = joined([pair.key.lines[-1], pair.value.lines[0]])
+            taken.update((label, lower))
+            blocks.append(Pair(label, phrase_of([line, *lower.lines]), FAIR, Place.BELOW))
+    return blocks
 
 
 def grow_pairs(pairs: list[Pair], page: Neighbours, taken: set[Phrase]) -> None:
@@ -95,7 +110,7 @@ def _whole_key(pair: Pair, page: Neighbours, taken: set[Phrase]) -> Phrase:
         ):
             break
         run.insert(0, upper)
-    lower = page.below(pair.key) if pair.place is Place.BESIDE else None
+    lower = page.below(pair.key) if pair.place is Place.BESIDE and not pair.value.entered else None
     if (
         lower
         and lower not in taken

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 
 from oatmill.geometry import Rect
-from oatmill.layout.fields.kinds import COLONS, CURRENCY, ITEM_NUMBER, has_digit
+from oatmill.layout.fields.kinds import COLONS, CURRENCIES, CURRENCY, ITEM_NUMBER, has_digit
 from oatmill.layout.fields.neighbours import Neighbours, are_aligned
 from oatmill.layout.fields.phrases import MAX_SIZE_RATIO, Phrase, merged
 from oatmill.layout.lexicon import OPEN_ENDS
@@ -22,7 +22,7 @@ MAX_LINE_SPACE_EM, MAX_INDENT_EM = 0.65, 2.5
 MIN_PROSE_WORDS = 8
 
 _JOINT = re.compile(r"[-–—/().,\s]+")
-_PIECE = re.compile(r"[-–—/().,\s\d]{1,9}|\w")
+_PIECE = re.compile(r"[-–—/().,\s\d]{1,16}|\w")
 
 
 def join_pieces(page: Neighbours) -> list[Phrase]:
@@ -46,7 +46,7 @@ def _is_next_piece(last: Phrase, other: Phrase, page: Neighbours) -> bool:
     gap = (other.left - last.right) / max(last.size, other.size)
     if other.text in COLONS:
         return not (last.has_colon or last.is_box)
-    if last.text in CURRENCY or last.text in "+=":
+    if last.text in CURRENCIES or last.text in ("+", "="):
         return (
             other.is_figure
             and gap <= MAX_SIGN_GAP_EM
@@ -92,7 +92,8 @@ def _is_item_number(phrase: Phrase, page: Neighbours) -> bool:
     if before and (before.has_colon or before.is_box) and not before.has_leader:
         return False
     if after and after.words > 1 and after.left - phrase.right < MAX_INDENT_EM * em:
-        return not before or phrase.left - before.right > after.left - phrase.right
+        is_listed = (lower := page.below(phrase)) and phrase.bold and ITEM_NUMBER.fullmatch(lower.text)
+        return bool(is_listed) or not before or phrase.left - before.right > after.left - phrase.right
     if not before or not has_digit(phrase.text):
         return False
     first = page.before(before)
@@ -132,46 +133,48 @@ def is_next_line(upper: Phrase, lower: Phrase, page: Neighbours, space: float = 
 
 
 def _runs_on(upper: Phrase, lower: Phrase, page: Neighbours) -> bool:
-    if (
-        upper.text[-1] in COLONS
-        or upper.has_leader
-        or upper.is_figure
-        or not is_next_line(upper, lower, page)
-    ):
+    if upper.text[-1] in COLONS or upper.has_leader or upper.is_figure:
         return False
-    if upper.has_colon and lower.has_colon:
-        return False
-    box, own, other = page.before(lower), page.after(upper), page.after(lower)
-    if box and (box.is_box or box.has_colon) and lower.left - box.right < MAX_INDENT_EM * lower.size:
-        return False
-    if _has_own_label(upper, lower, page):
-        return False
-    if own and other and own is not other and own.is_figure and (other.is_figure or lower.has_colon):
-        return False
-    if upper.text[-1] in ",-/&" or upper.text.rsplit(maxsplit=1)[-1].lower() in OPEN_ENDS:
-        return upper.lines[0].words[-1].style.bold == lower.bold and not (
-            lower.has_colon and upper.left > upper.margin
-        )
-    if lower.is_figure or (lower.has_colon and upper.left > upper.margin and upper.words < MIN_PROSE_WORDS):
-        return False
-    if lower.text[0] == "(":
-        # A hint begins under its label. What is centred is a caption under a value.
-        return (
-            lower.words > 0
-            and abs(lower.left - upper.left) <= MAX_INDENT_EM * upper.size / 2
-            and not _is_centred(upper, lower)
-        )
-    if upper.lines[0].words[-1].style.bold != lower.bold:
-        return False
-    if lower.text[0].islower():
-        return not upper.text[0].islower() or upper.words > 2
-    is_full = upper.right >= lower.right - 3 * upper.size
     return (
-        upper.words >= MIN_PROSE_WORDS and is_full and not ends_sentence(upper.text) and not lower.has_colon
+        is_next_line(upper, lower, page) and not _are_two_rows(upper, lower, page) and _reads_on(upper, lower)
     )
 
 
-def _is_centred(upper: Phrase, lower: Phrase) -> bool:
+def _are_two_rows(upper: Phrase, lower: Phrase, page: Neighbours) -> bool:
+    """Tell whether the lower line has a colon, a box, a label or a figure of its own."""
+    before, own, other = page.before(lower), page.after(upper), page.after(lower)
+    if (upper.has_colon and lower.has_colon) or _has_own_label(upper, lower, page):
+        return True
+    if (
+        before
+        and (before.is_box or before.has_colon)
+        and lower.left - before.right < MAX_INDENT_EM * lower.size
+    ):
+        return True
+    if not own or not other or own is other:
+        return False
+    return other.is_figure or (own.is_figure and lower.has_colon)
+
+
+def _reads_on(upper: Phrase, lower: Phrase) -> bool:
+    is_same_weight = upper.lines[0].words[-1].style.bold == lower.bold
+    is_next_label = lower.has_colon and upper.left > upper.margin
+    if upper.text[-1] in ",-/&" or upper.text.rsplit(maxsplit=1)[-1].lower() in OPEN_ENDS:
+        return is_same_weight and not is_next_label
+    if lower.is_figure or (is_next_label and upper.words < MIN_PROSE_WORDS):
+        return False
+    if lower.text[0] == "(":
+        # A hint begins under its label. What is centred is a caption under a value.
+        is_flush = abs(lower.left - upper.left) <= MAX_INDENT_EM / 2 * upper.size
+        return lower.words > 0 and is_flush and not is_centred(upper, lower)
+    if lower.text[0].islower():
+        return is_same_weight and (not upper.text[0].islower() or upper.words > 2)
+    is_full = upper.words >= MIN_PROSE_WORDS and upper.right >= lower.right - MAX_INDENT_EM * upper.size
+    return is_same_weight and is_full and not (ends_sentence(upper.text) or lower.has_colon)
+
+
+def is_centred(upper: Phrase, lower: Phrase) -> bool:
+    """Tell whether their centres are nearer each other than their left edges are."""
     return abs(upper.left + upper.right - lower.left - lower.right) < abs(upper.left - lower.left)
 
 

@@ -7,6 +7,9 @@ from oatmill.layout.text.scripts import UNSPACED
 
 COLONS = ":："
 CURRENCY = "$€£¥₹₩₽"
+CURRENCIES = frozenset(
+    [*CURRENCY, *["EUR", "USD", "GBP", "CHF", "CAD", "AUD", "JPY", "CNY", "INR", "SEK", "NOK", "DKK", "PLN"]]
+)
 # So many ideographs say about as much as a word.
 IDEOGRAPHS_A_WORD = 2
 # A figure may have a few short words in it: a month, a unit, a currency.

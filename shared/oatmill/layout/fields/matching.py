@@ -29,7 +29,7 @@ def choose_pairs(proposed: list[Pair]) -> list[Pair]:
             pair.weight += FAIR
         if not pair.whole:
             as_value = leaning(pair.value.look)
-            is_like_label = as_value > 0 and not pair.value.is_figure
+            is_like_label = as_value > 0 and not pair.value.is_figure and pair.value.look != pair.key.look
             pair.weight += WEAK * leaning(pair.key.look) - (DECISIVE if is_like_label else WEAK) * as_value
     chosen = _match(proposed)
     owners = {phrase: pair for pair in chosen for phrase in pair.phrases}

@@ -3,7 +3,7 @@ import pytest
 import oatmill
 from oatmill.formats.pdf.marks.typed_boxes import tick_typed_boxes
 from tests.layout.typeset import line, sheet_of
-from tests.pdfs import content_pdf, show
+from tests.pdfs import add_image, content_pdf, picture_of, show
 
 LABELS = ["Quarter plot", "Half plot", "Full plot"]
 ANSWER = "☐ Quarter plot ☒ Half plot ☐ Full plot"
@@ -123,3 +123,24 @@ def test_tick_over_a_typed_box_ticks_that_box_alone():
     sheet = sheet_of([*words, *cross, *tick], curves=[(72, 97, 84, 109), (40, 60, 300, 400)])
     tick_typed_boxes(sheet)
     assert [word.text for word in sheet.words if word.text != "Oats"] == ["☒", "☒", "☒", "☐"]
+
+
+def pictured(*drawings):
+    """A picture of each drawing, with a margin, before each label."""
+
+    def add(pdf):
+        for n, drawing in enumerate(drawings):
+            page = content_pdf(at(2, 2, drawing), MediaBox=[0, 0, 14, 14])
+            add_image(pdf, pdf.pages[0], f"P{n}", picture_of(page, 300))
+
+    marks = [f"14 0 0 14 -2 -2 cm /P{n} Do" for n in range(len(drawings))]
+    return oatmill.extract(content_pdf(form(marks), edit=add), use_ocr=False).text()
+
+
+def test_picture_of_a_box_is_a_check_box():
+    assert " ".join(pictured(SQUARE, SQUARE + CROSS, SQUARE).split()) == ANSWER
+
+
+def test_icons_are_no_check_boxes():
+    badge = "0 0 10 10 re f 1 g " + circle(2, "f")
+    assert " ".join(pictured(badge, circle(5, "S"), badge).split()) == " ".join(LABELS)

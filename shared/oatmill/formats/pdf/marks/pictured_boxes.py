@@ -28,7 +28,8 @@ def _is_small_square(rect: Rect) -> bool:
 def _frame_in(rect: Rect, closeup: Closeup) -> Rect | None:
     """Return the bounds of a picture's ink, if they are four straight sides round a light inside."""
     columns = closeup.columns(rect)
-    dark = max(map(max, columns)) - 2 * MIN_CONTRAST
+    darkest, lightest = min(map(min, columns)), max(map(max, columns))
+    dark = min((darkest + lightest) / 2, lightest - MIN_CONTRAST)
     ink = [[grey < dark for grey in column] for column in columns]
     across, down = [sum(column) for column in ink], [sum(row) for row in zip(*ink, strict=True)]
     xs, ys = ([at for at, count in enumerate(counts) if count] for counts in (across, down))

@@ -43,8 +43,10 @@ def weigh_beside(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float
         yield WEAK
     yield from _weigh_level(key, value, gap)
     yield from weigh_row(key, value, page, is_list)
-    if _fill_row(key, value, page):
-        yield FAIR if above or _is_set_like_next_row(value, page) else -FAIR
+    if not above and _are_headers(key, value, page):
+        yield -STRONG
+    elif _fill_row(key, value, page):
+        yield FAIR
     if value.entered and _has_label_in_box(key, value, page):
         yield -STRONG
     if not (key.has_colon or value.entered) and _is_page_reference(value, page):
@@ -84,10 +86,15 @@ def _fill_row(key: Phrase, value: Phrase, page: Neighbours) -> bool:
     return page.walls_between(key.right, value.left, value) == 1 and page.is_on_line(key)
 
 
-def _is_set_like_next_row(value: Phrase, page: Neighbours) -> bool:
-    """A first row that is not is a header."""
+def _are_headers(key: Phrase, value: Phrase, page: Neighbours) -> bool:
+    """Tell whether both are set alike, and the value heads a column: of figures, or in other type."""
     lower = page.below(value)
-    return not lower or (lower.bold == value.bold and (value.is_figure or not has_figure_under(lower, page)))
+    if not lower or key.has_colon or value.is_figure or key.look != value.look:
+        return False
+    if (label := page.before(lower)) and label.has_colon:
+        return False
+    is_near = lower.top - value.bottom <= MAX_BOX_SPACE_EM * value.size
+    return is_near and ((value.bold and not lower.bold) or has_figure_under(lower, page))
 
 
 def _has_label_in_box(key: Phrase, value: Phrase, page: Neighbours) -> bool:

@@ -26,7 +26,12 @@ def rows_alike(key: Phrase, value: Phrase, page: Neighbours) -> list[list[Phrase
         label = key
         while len(values) < MAX_ROWS and (other := step(label)) and not other.is_figure:
             beside = page.after(other, 0)
-            if not beside or beside is value or beside.has_colon:
+            if (
+                not beside
+                or beside is value
+                or beside.has_colon
+                or abs(beside.top - other.top) > other.size / 2
+            ):
                 break
             if not (
                 are_aligned(other.rect, key.rect, key.size) and are_aligned(beside.rect, value.rect, key.size)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from oatmill.layout.fields.entries import MAX_ENTRY_RATIO
 from oatmill.layout.fields.evidence.beside import NEAR_EM
 from oatmill.layout.fields.evidence.grids import weigh_column
 from oatmill.layout.fields.evidence.wording import MIN_LARGER_RATIO, USUAL_KEY_WORDS, USUAL_VALUE_WORDS
-from oatmill.layout.fields.joining import is_next_line
+from oatmill.layout.fields.joining import is_centred, is_next_line
 from oatmill.layout.fields.kinds import AMOUNT, NUMBERED, has_digit
 from oatmill.layout.fields.neighbours import Neighbours, are_aligned
 from oatmill.layout.fields.pair import DECISIVE, FAIR, STRONG, WEAK
@@ -52,7 +53,8 @@ def weigh_below(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float]
     yield -spare * (BOXED_SPACE_WEIGHT if is_boxed else SPACE_WEIGHT)
     # A ruling that is no longer than the label only underlines it.
     if ruling and ruling[2] - ruling[1] >= key.right - key.left + em:
-        yield -STRONG if value.entered else -WEAK
+        is_title = value.size > MIN_LARGER_RATIO * key.size and not value.is_figure
+        yield -STRONG if value.entered else -DECISIVE if is_title else -WEAK
     if key.has_leader:
         yield -STRONG
     if value.words > USUAL_VALUE_WORDS and not value.entered:
@@ -117,13 +119,18 @@ def weigh_above(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float]
     is_bracketed = key.text[0] == "(" and key.text[-1] == ")" and is_aligned
     is_covered = upper and value.top - upper.bottom < value.size
     if is_bracketed:
-        yield DECISIVE + WEAK
+        yield DECISIVE + WEAK + WEAK * (is_centred(value, key) and value.words <= USUAL_KEY_WORDS)
     elif not is_on_line:
         yield -STRONG
-    if value.entered or value.family != key.family or value.size > MIN_LARGER_RATIO * key.size:
+    if value.entered or (value.size > MIN_LARGER_RATIO * key.size and not (key.bold and is_covered)):
         yield WEAK * is_aligned + (STRONG + FAIR * (not is_covered) if is_on_line else 0.0)
-    is_header = value.bold and not (key.bold or value.entered or is_bracketed or value.size > key.size)
-    if is_header or key.has_leader or key.size > MIN_LARGER_RATIO * value.size:
+    # Bold or large type over a line is a table's header or a title.
+    is_title = value.bold or (value.size > MAX_ENTRY_RATIO * key.size and not value.is_figure)
+    if (
+        key.has_leader
+        or key.size > MIN_LARGER_RATIO * value.size
+        or (is_title and not (value.entered or is_bracketed))
+    ):
         yield -DECISIVE
     if upper and is_covered and upper.look == value.look:
         yield -DECISIVE

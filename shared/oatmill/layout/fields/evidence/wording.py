@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from oatmill.layout.fields.kinds import AMOUNT, ITEM_NUMBER, NUMBERED, count_words, has_digit
 from oatmill.layout.fields.pair import DECISIVE, FAIR, STRONG, WEAK
 from oatmill.layout.fields.phrases import Phrase
-from oatmill.layout.lexicon import BULLET, CAPTION_LABEL, DIVISION, NUMBER_WORD, PAGE_NUMBER, SOURCE
+from oatmill.layout.lexicon import (
+    BULLET,
+    CAPTION_LABEL,
+    DIVISION,
+    NUMBER_WORD,
+    PAGE_NUMBER,
+    PAGE_WORDS,
+    SOURCE,
+)
 
 # Most labels and values are no longer, and each further word weighs so much against them.
 USUAL_KEY_WORDS, USUAL_VALUE_WORDS = 5, 8
@@ -14,6 +22,8 @@ KEY_WORD_WEIGHT, VALUE_WORD_WEIGHT = 0.4, 0.1
 # Fewer words than this make no sentence.
 MIN_CLAUSE_WORDS = 4
 MAX_KEY_LINES = 4
+# So many words of a hint in brackets do not count towards a label's length.
+MAX_HINT_WORDS = 5
 # Type that is this much larger was chosen to differ, to stand out, and to be a title.
 MIN_LARGER_RATIO, MIN_DISPLAY_RATIO, MIN_TITLE_RATIO = 1.12, 1.25, 1.45
 # A number with no more characters may be a page's, or a formula's.
@@ -26,7 +36,13 @@ _HINT = re.compile(r"\([^()]*\)")
 
 def can_be_key(phrase: Phrase) -> bool:
     text = phrase.text
-    if phrase.is_figure or phrase.entered or len(phrase.lines) > MAX_KEY_LINES or "=" in text:
+    if (
+        phrase.is_figure
+        or phrase.entered
+        or len(phrase.lines) > MAX_KEY_LINES
+        or "=" in text
+        or text.lower() in PAGE_WORDS
+    ):
         return False
     if CAPTION_LABEL.match(text) or (DIVISION.match(text) and _COUNTED.search(text)):
         return False
@@ -41,16 +57,17 @@ def weigh_key(key: Phrase, value: Phrase, body_size: float, is_boxed: bool) -> I
     text = key.text
     if key.has_colon:
         yield DECISIVE
-    if text[-1] == "?" or NUMBER_WORD.search(text):
+    if text[-1] == "?":
         yield FAIR
+    if NUMBER_WORD.search(text):
+        yield FAIR if has_digit(value.text) else -FAIR
     if BULLET.match(text):
         yield -STRONG
     if SOURCE.fullmatch(text):
         yield -DECISIVE
     if key.size > max(MIN_TITLE_RATIO * body_size, MIN_LARGER_RATIO * value.size):
         yield -FAIR
-    # A hint in brackets counts for half.
-    words = (key.words + count_words(_HINT.sub("", text))) / 2
+    words = max(count_words(_HINT.sub("", text)), key.words - MAX_HINT_WORDS)
     length = min(KEY_WORD_WEIGHT * max(words - USUAL_KEY_WORDS, 0), 2 * DECISIVE)
     if key.has_leader or value.entered or (is_boxed and value.size > MIN_LARGER_RATIO * key.size):
         # A form asks its questions in any words.
@@ -81,6 +98,8 @@ def _against_data(key: Phrase, value: Phrase, is_boxed: bool) -> Iterator[float]
     text = key.text
     if text[0].isdigit() and not NUMBERED.match(text):
         yield -WEAK if value.is_figure and not text[:3].isdigit() else -STRONG
+    if not (key.has_colon or value.is_figure) and sum(map(has_digit, text.split()[1:])) > 1:
+        yield -STRONG
     is_sum = AMOUNT.fullmatch(value.text) and not value.text.isdecimal()
     if text[-1].isdigit() and not (key.has_colon or is_boxed or is_sum):
         yield -STRONG
@@ -112,6 +131,8 @@ def _weigh_text(key: Phrase, value: Phrase) -> Iterator[float]:
         yield -FAIR
     # These are the marks of a hint, an item of a list, or another label.
     if _HINT.fullmatch(text) or NUMBERED.match(text):
+        yield -FAIR
+    if text.count("(") != text.count(")") and value.words < MIN_CLAUSE_WORDS:
         yield -FAIR
     if value.has_leader or (BULLET.match(text) and value.top > key.bottom):
         yield -DECISIVE
