@@ -17,6 +17,7 @@ from tests.layout.tables.drawn import SENTENCES, STOCK, across, grid, lines, row
         ),
         ("Revision date 22 May 2031", [("Revision date", "22 May 2031")]),
         ("Rechnung Nr. 42 vom 01.02.2031", [("Rechnung Nr.", "42")]),
+        ("OP# 19280104 TR# 21772", [("OP#", "19280104"), ("TR#", "21772")]),
         ("Seattle, WA 98109-5210", []),
         ("Page 2 of 9", []),
         ("Part 2: The harvest", []),

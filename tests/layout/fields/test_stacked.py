@@ -13,6 +13,11 @@ def test_row_of_labels_over_one_row_of_values_is_fields_and_over_two_a_table():
     assert pairs_on(rows(table, [72, 200, 300], pitch=14, head="B")) == []
 
 
+def test_section_of_a_statement_is_no_label_of_its_first_row():
+    table = [["Costs:"], ["Oats", "12.50", "9.00"], ["Rye", "7.25", "8.00"]]
+    assert pairs_on(rows(table, [72, 200, 300], pitch=13, head="B")) == []
+
+
 def test_address_is_the_value_of_the_label_over_it():
     assert pairs_on(text("Bill to", 72, 100, "B"), lines(ADDRESS, 72, 114)) == [
         ("Bill to", "\n".join(ADDRESS))

@@ -39,7 +39,7 @@ class Print(Struct):
 def split_off_blanks(words: Sequence[Word]) -> Print:
     """Also part a label from a value that touches its colon."""
     found = Print()
-    parts = [part for word in words for part in _parts(word)]
+    parts = [part for word in words for part in _parts(word) if part.text.strip()]
     is_leading = False
     for at, word in enumerate(parts):
         if word.text == ".":

@@ -12,7 +12,12 @@ MAX_LABEL_GAP_EM = 3.5
 MAX_LEFT_GAP_RATIO = 0.6
 # An answer such as "Yes" that follows its question on one line has no more words, and the question more.
 MAX_ANSWER_WORDS, MIN_QUESTION_WORDS = 2, 3
-MAX_GRID_ROWS = 40
+# A longer figure beside a box is a value in the same row, and no option.
+MAX_OPTION_DIGITS = 9
+# A header is sought so many rows above a box, and is no wider than this.
+MAX_GRID_ROWS, MAX_HEADER_EM = 40, 8.0
+# A label of fewer words does not wrap, and its lines have no more space between them.
+MIN_WRAPPED_WORDS, MAX_LINE_SPACE_EM = 4, 0.4
 _FAR = float("inf")
 
 
@@ -56,7 +61,9 @@ def _label_row(row: list[Phrase], page: Neighbours, taken: set[Phrase]) -> list[
         if label and label not in taken:
             taken.add(label)
             whole = _answer(label) if is_left else _with_last_line(label, page, taken)
-            is_doubtful = max(left, right) <= MAX_LABEL_GAP_EM and is_left != (left < right)
+            is_doubtful = (
+                max(left, right) <= MAX_LABEL_GAP_EM and is_left != (left < right)
+            ) + label.is_figure
             pairs.append(Pair(whole, box, DECISIVE + FAIR - STRONG * is_doubtful, Place.BESIDE))
         elif pair := _from_afar(box, row, page):
             pairs.append(pair)
@@ -65,7 +72,7 @@ def _label_row(row: list[Phrase], page: Neighbours, taken: set[Phrase]) -> list[
 
 def _gap(text: Phrase | None, box: Phrase, page: Neighbours) -> float:
     """Return how far a possible label is from a box, in ems."""
-    if not text or text.is_box or (text.entered and text.is_figure):
+    if not text or text.is_box or (text.is_figure and (text.entered or len(text.text) > MAX_OPTION_DIGITS)):
         return _FAR
     line = min(text.lines, key=lambda line: abs(line.top - box.top))
     start, end = (line.right, box.left) if line.left < box.left else (box.right, line.left)
@@ -86,14 +93,20 @@ def _answer(label: Phrase) -> Phrase:
 
 def _with_last_line(label: Phrase, page: Neighbours, taken: set[Phrase]) -> Phrase:
     lower = page.below(label)
-    if not lower or lower in taken or lower.look != label.look or lower.has_colon or label.words < 4:
+    if (
+        not lower
+        or lower in taken
+        or lower.look != label.look
+        or lower.has_colon
+        or label.words < MIN_WRAPPED_WORDS
+    ):
         return label
     beside = [one for one in (page.before(lower), page.after(lower)) if one]
     if any(one.is_box and _gap(lower, one, page) <= MAX_LABEL_GAP_EM for one in beside):
         return label
     if abs(lower.left - label.left) > label.size / 2 or lower.right > label.right or label.text[-1] in ".:":
         return label
-    if not is_next_line(label, lower, page, space=0.4):
+    if not is_next_line(label, lower, page, MAX_LINE_SPACE_EM):
         return label
     taken.add(lower)
     return phrase_of(label.lines + lower.lines)
@@ -109,7 +122,10 @@ def _from_afar(box: Phrase, row: list[Phrase], page: Neighbours) -> Pair | None:
         is_passed = header and (header.is_box or header.text.islower())
         header = page.above(header) if header and is_passed else header
     is_header = (
-        header and header.words and header.right - header.left < 8 * header.size and not header.entered
+        header
+        and header.words
+        and header.right - header.left < MAX_HEADER_EM * header.size
+        and not header.entered
     )
     if header and is_header and (_is_in_grid(box, page) or not question):
         key = phrase_of([*(question.lines if question else []), *header.lines])

@@ -1,15 +1,14 @@
 """Tell what kind of thing a piece of text is by its shape, in any language."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from oatmill.layout.text.scripts import UNSPACED
 
 COLONS = ":："
 CURRENCY = "$€£¥₹₩₽"
-CURRENCIES = frozenset(
-    [*CURRENCY, *["EUR", "USD", "GBP", "CHF", "CAD", "AUD", "JPY", "CNY", "INR", "SEK", "NOK", "DKK", "PLN"]]
-)
+CURRENCIES = frozenset(CURRENCY).union(["EUR", "USD", "GBP", "CHF", "CAD", "AUD", "JPY", "CNY", "INR"])
 # So many ideographs say about as much as a word.
 IDEOGRAPHS_A_WORD = 2
 # A figure may have a few short words in it: a month, a unit, a currency.
@@ -51,6 +50,7 @@ def kind_of(text: str) -> Literal["text", "date", "amount", "code"]:
     return "date" if re.match(_DATE, text) else "amount" if AMOUNT.fullmatch(text) else "code"
 
 
+@lru_cache(maxsize=4096)
 def is_figure(text: str) -> bool:
     """Tell whether it is a number, amount, date, code or address on the internet, and so no label."""
     if _ADDRESS.fullmatch(text) or STRONG_FIGURE.fullmatch(text):

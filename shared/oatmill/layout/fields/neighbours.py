@@ -19,6 +19,15 @@ MAX_REACH_PT = 72.0
 MIN_SHARED_HEIGHT = 0.3
 # Edges this close are aligned, on a scan too.
 MAX_STRAY_EM = 0.6
+# A band holds parts of up to three rows, so a long line may hide behind a few short ones. The second limit
+# keeps the work linear where text is piled up.
+MAX_MISSES, MAX_LOOKS = 8, 32
+# Two lines that overlap more are not stacked.
+MIN_STEP_EM = 0.6
+# In choosing the nearest, a point of shared height, or of shift to the side, counts for so many of distance.
+LEVEL_WORTH, SHIFT_WORTH = 4.0, 0.05
+# The entry in a box is at most so many lines' height under its label, and over the box's bottom.
+MAX_DROP_EM, MAX_FOOT_EM = 1.5, 2.5
 
 _Entry = tuple[float, Fragment, Phrase]
 _left = itemgetter(0)
@@ -28,7 +37,7 @@ class Neighbours:
     def __init__(self, phrases: list[Phrase], rulings: Rulings) -> None:
         self.phrases, self.rulings = phrases, rulings
         self._bands: dict[int, list[_Entry]] = defaultdict(list)
-        self._known: dict[tuple[Phrase, int], Phrase | None] = {}
+        self._known: dict[tuple[Phrase | Fragment, int], Phrase | None] = {}
         for phrase in phrases:
             for line in phrase.lines:
                 for band in _bands(line.top, line.bottom):
@@ -51,7 +60,7 @@ class Neighbours:
 
     def lower_right(self, phrase: Phrase, limit: float) -> list[Phrase]:
         """Return what begins on the next line, between the phrase's right edge and `limit`, from the left."""
-        low, high = phrase.bottom - phrase.size / 2, phrase.bottom + 1.5 * phrase.size
+        low, high = phrase.bottom - phrase.size / 2, phrase.bottom + MAX_DROP_EM * phrase.size
         found = {
             other: other.left
             for band in _bands(low, high)
@@ -70,7 +79,9 @@ class Neighbours:
         """Tell whether one ruling runs just over the upper phrase, and another soon under the lower."""
         x, em = (upper.left + upper.right) / 2, upper.size
         over = between(self.rulings.horizontal, upper.top - em, upper.top + em / 3)
-        under = between(self.rulings.horizontal, lower.bottom - em / 3, lower.bottom + 2.5 * lower.size)
+        under = between(
+            self.rulings.horizontal, lower.bottom - em / 3, lower.bottom + MAX_FOOT_EM * lower.size
+        )
         return all(any(left <= x <= right for _, left, right in found) for found in (over, under))
 
     def ruling_between(self, upper: Phrase, lower: Phrase) -> Ruling | None:
@@ -85,18 +96,23 @@ class Neighbours:
         return sum(top < y < bottom for _, top, bottom in between(self.rulings.vertical, left, right))
 
     def _level_with(self, phrase: Phrase, own: Fragment, way: int) -> Phrase | None:
+        if (own, way) not in self._known:
+            self._known[own, way] = self._nearest_level(phrase, own, way)
+        return self._known[own, way]
+
+    def _nearest_level(self, phrase: Phrase, own: Fragment, way: int) -> Phrase | None:
         found = []
         for band in _bands(own.top, own.bottom):
             entries = self._bands.get(band, [])
             at = bisect_left(entries, own.left, key=_left)
-            for place in range(at, len(entries)) if way > 0 else range(at - 1, -1, -1):
+            for place in (range(at, len(entries)) if way > 0 else range(at - 1, -1, -1))[:MAX_LOOKS]:
                 left, line, other = entries[place]
                 shared = min(own.bottom, line.bottom) - max(own.top, line.top)
                 overlap = min(own.right, line.right) - max(own.left, left)
                 is_level = shared >= MIN_SHARED_HEIGHT * min(own.size, line.size)
                 if other is not phrase and is_level and overlap < min(own.size, (line.right - left) / 2):
                     # Of two lines of a column, the one that is more nearly level is the neighbour.
-                    found.append(((left if way > 0 else -line.right) - 4 * shared, other))
+                    found.append(((left if way > 0 else -line.right) - LEVEL_WORTH * shared, other))
                     if shared >= min(own.size, line.size) / 2:
                         break
         return min(found, key=_left)[1] if found else None
@@ -112,10 +128,10 @@ class Neighbours:
         first = int(middle // BAND_PT)
         for band in range(first, first + way * int(MAX_REACH_PT / BAND_PT + 1), way):
             found = [
-                (distance + abs(line.left - own.left) / 20, other)
+                (distance + SHIFT_WORTH * abs(line.left - own.left), other)
                 for line, other in self._across(band, phrase.left, phrase.right)
                 if (distance := way * ((line.top + line.bottom) / 2 - middle))
-                > min(own.size, line.size) * 0.6
+                > min(own.size, line.size) * MIN_STEP_EM
                 and other is not phrase
             ]
             if found:
@@ -125,12 +141,11 @@ class Neighbours:
     def _across(self, band: int, left: float, right: float) -> Iterator[tuple[Fragment, Phrase]]:
         """Yield the lines of a band that reach between two edges."""
         entries, misses = self._bands.get(band, []), 0
-        for place in range(bisect_left(entries, right, key=_left) - 1, -1, -1):
+        for place in range(bisect_left(entries, right, key=_left) - 1, -1, -1)[:MAX_LOOKS]:
             _, line, other = entries[place]
             if line.right > left:
                 yield line, other
-            # A band holds parts of up to three rows, so a long line may hide behind a few short ones.
-            elif (misses := misses + 1) > 8:
+            elif (misses := misses + 1) > MAX_MISSES:
                 return
 
 

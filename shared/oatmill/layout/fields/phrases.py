@@ -182,8 +182,8 @@ def _changes_role(last: Word, rest: list[Word]) -> bool:
 
 def _cut_at_colons(words: list[Word]) -> Iterator[list[Word]]:
     start = 0
-    for end, word in enumerate(words, 1):
-        if word.text[-1] in COLONS and not word.style.entered and not word.text[:-1].isdigit():
+    for end in range(1, len(words) + 1):
+        if _ends_label(words, end):
             label = start + _label_start(words[start:end], follows_label=start > 0)
             if value := words[start:label]:
                 yield value[:-1] if len(value) > 1 and value[-1].text in _SEPARATORS else value
@@ -193,9 +193,17 @@ def _cut_at_colons(words: list[Word]) -> Iterator[list[Word]]:
         yield words[start:]
 
 
+def _ends_label(words: list[Word], end: int) -> bool:
+    """A number sign does so too, if its number follows."""
+    word = words[end - 1]
+    if word.text[-1] == "#":
+        return end < len(words) and has_digit(words[end].text) and has_letter(words[0].text)
+    return word.text[-1] in COLONS and not word.style.entered and not word.text[:-1].isdigit()
+
+
 def _label_start(words: list[Word], follows_label: bool) -> int:
     """Return where the label begins that ends these words. After another label they begin with a value."""
-    last = len(words) - 1 - (words[-1].text in COLONS)
+    last = len(words) - 1 - (words[-1].text in (*COLONS, "#"))
     depth = 0
     for at in range(last, 0, -1):
         before, word = words[at - 1], words[at]

@@ -62,7 +62,7 @@ def weigh_below(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float]
     if _has_label_beside(value, page, is_astray=not (is_boxed or is_aligned)):
         yield -STRONG
     if not value.entered and _begins_row(key, value, page):
-        yield -STRONG
+        yield -DECISIVE
     yield from _weigh_block(key, value, page)
     yield from weigh_column(key, value, page)
 
@@ -76,11 +76,15 @@ def _has_label_beside(value: Phrase, page: Neighbours, is_astray: bool) -> bool:
 
 
 def _begins_row(key: Phrase, value: Phrase, page: Neighbours) -> bool:
-    """Tell whether it is text with more cells after it, under a title that has a line to itself."""
-    after = None if value.is_figure or page.after(key) else page.after(value, 0)
+    """Tell whether it is text with more cells after it, and nothing stands over the next of them."""
+    after = None if value.is_figure else page.after(value, 0)
     if not after or after.has_colon or abs(after.top - value.top) > value.size / 4:
         return False
-    return after.look == value.look and not page.walls_between(value.right, after.left, key)
+    if (other := page.after(key)) and other.left < after.right:
+        return False
+    return after.is_figure or (
+        after.look == value.look and not page.walls_between(value.right, after.left, key)
+    )
 
 
 def _weigh_block(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float]:
@@ -122,7 +126,8 @@ def weigh_above(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float]
         yield DECISIVE + WEAK + WEAK * (is_centred(value, key) and value.words <= USUAL_KEY_WORDS)
     elif not is_on_line:
         yield -STRONG
-    if value.entered or (value.size > MIN_LARGER_RATIO * key.size and not (key.bold and is_covered)):
+    is_larger = value.size > MIN_LARGER_RATIO * key.size
+    if value.entered or (is_larger and not (key.bold and is_covered)):
         yield WEAK * is_aligned + (STRONG + FAIR * (not is_covered) if is_on_line else 0.0)
     # Bold or large type over a line is a table's header or a title.
     is_title = value.bold or (value.size > MAX_ENTRY_RATIO * key.size and not value.is_figure)

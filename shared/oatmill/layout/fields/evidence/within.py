@@ -23,9 +23,14 @@ def pair_within(phrase: Phrase, page: Neighbours) -> Pair | None:
         last = words[at - 1].text
         if has_digit(last) or last[-1] == ",":
             break
-        key, value = phrase_of([fragment_of(words[:at])]), phrase_of([fragment_of(words[at:])])
+        # A dash before a code parts it from its label, and before a sum is its sign.
+        has_dash = words[at].text in "-–" and words[at + 1 :] and words[-1].text.isalnum()
+        key, value = (
+            phrase_of([fragment_of(words[:at])]),
+            phrase_of([fragment_of(words[at + bool(has_dash) :])]),
+        )
         is_number = bool(NUMBER_WORD.search(key.text)) and value.is_figure
-        if not (is_number or STRONG_FIGURE.fullmatch(value.text)):
+        if not (is_number or (has_dash and value.is_figure) or STRONG_FIGURE.fullmatch(value.text)):
             continue
         if key.text.count("(") != key.text.count(")") or not can_be_key(key):
             return None
