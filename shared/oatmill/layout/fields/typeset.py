@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 
 from oatmill.geometry import IDENTITY
+from oatmill.layout.fields.kinds import is_figure
 from oatmill.model import Cell, Element, Sheet, Style, Word
 
 # Any measures would do that look like print.
@@ -52,12 +53,14 @@ def _table_sheet(table: Element) -> Sheet:
         heights[cell.row] = max(heights[cell.row], max(len(cell.lines), 1) * LINE_PT + PADDING_PT)
     xs, ys = [0.0, *accumulate(widths)], [0.0, *accumulate(heights)]
     sheet = Sheet(table.page_number, xs[-1], ys[-1], IDENTITY)
+    # A first row with a figure in it holds values, even if it is taken for a header.
+    has_header = not any(is_figure(line.text) for cell in table.cells if cell.header for line in cell.lines)
     for cell in table.cells:
-        _set_cell(cell, xs, ys, sheet)
+        _set_cell(cell, xs, ys, sheet, _BOLD if cell.header and has_header else _PLAIN)
     return sheet
 
 
-def _set_cell(cell: Cell, xs: list[float], ys: list[float], sheet: Sheet) -> None:
+def _set_cell(cell: Cell, xs: list[float], ys: list[float], sheet: Sheet, style: Style) -> None:
     left, right = xs[cell.column], xs[cell.column + cell.column_span]
     top, bottom = ys[cell.row], ys[cell.row + cell.row_span]
     sheet.rulings += [(left, y, right, y) for y in (top, bottom)] + [
@@ -65,7 +68,7 @@ def _set_cell(cell: Cell, xs: list[float], ys: list[float], sheet: Sheet) -> Non
     ]
     for row, line in enumerate(cell.lines):
         y = top + PADDING_PT / 2 + row * LINE_PT
-        sheet.words += _words(line.text, left + PADDING_PT, y, _BOLD if cell.header else _PLAIN)
+        sheet.words += _words(line.text, left + PADDING_PT, y, style)
 
 
 def _width(text: str) -> float:
