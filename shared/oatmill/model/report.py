@@ -88,3 +88,4 @@ class PageReport(Struct, frozen=True, gc=False):
     method: Method
     reason: Reason
     confidence: float | None = None
+    unread_boxes: tuple[Box, ...] = ()  # around the print that OCR could not read

@@ -96,3 +96,4 @@ class OcrResult(Struct):
     rulings: list[Rect]
     text: str  # in the engine's own order, so that it does not change with our layout
     confidence: float
+    unread: list[Rect] = []  # print that no legible word accounts for

@@ -12,6 +12,7 @@ from oatmill.ocr import DEFAULT_ENGINE, ENGINES
 from oatmill.ocr.ink import ink, is_blank, paper, whiten
 from oatmill.ocr.interface import OcrLine, Output
 from oatmill.ocr.skew import find_lines
+from oatmill.ocr.unread import MIN_LEGIBLE, find_unread
 
 # Tesseract copes with less than this, and turning a picture blurs it.
 MIN_SKEW_DEGREES = 0.4
@@ -26,6 +27,9 @@ ASCENDER_EM = 0.68
 _TALL = re.compile("[A-Z0-9bdfhkl]")
 # Tesseract's estimate of a line's height wavers by this much within one paragraph.
 SIZE_TOLERANCE = 0.17
+MIN_SAMPLE_WORDS, USUAL_EM_POINTS = 5, 11
+# No print is legible at a smaller size.
+MIN_EM_PIXELS = 8
 
 _TURNS = (None, Image.Transpose.ROTATE_270, Image.Transpose.ROTATE_180, Image.Transpose.ROTATE_90)
 
@@ -62,6 +66,7 @@ class Recognizer:
             if confidence > max(output.confidence + MIN_GAIN_BY_TURNING, 0.5):
                 turned = self._run(_turn(level, other), dpi)
                 turns, output = (other, turned) if turned.confidence > output.confidence else (turns, output)
+        unread = find_unread(_turn(level, turns), output.lines, _usual_em(output.lines, dpi))
         width, height = level.size[:: -1 if turns % 2 else 1]
         to_upright = compose(to_level, quarter_turns(turns, *level.size))
         unit = 72 / dpi
@@ -74,6 +79,7 @@ class Recognizer:
             [transform(ruling, to_points) for ruling in output.rulings],
             _text(output.lines),
             output.confidence,
+            [transform(rect, to_points) for rect in unread],
         )
 
     def read_picture(self, grey: Image.Image, dpi: float) -> OcrResult | None:
@@ -145,6 +151,12 @@ def _words(lines: list[OcrLine], unit: float) -> list[Word]:
         for text, (left, _, right, _), confidence in line.words:
             words.append(Word(text, left * unit, top, right * unit, bottom, style, confidence))
     return words
+
+
+def _usual_em(lines: list[OcrLine], dpi: float) -> float:
+    """Return the pixels to the em of the body text, or a guess if too little is read to tell."""
+    ems = [_em(line) for line in lines for _, _, confidence in line.words if confidence >= MIN_LEGIBLE]
+    return max(median(ems) if len(ems) >= MIN_SAMPLE_WORDS else USUAL_EM_POINTS * dpi / 72, MIN_EM_PIXELS)
 
 
 def _em(line: OcrLine) -> float:

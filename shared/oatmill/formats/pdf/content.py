@@ -16,7 +16,7 @@ from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.runs import count_words, read_runs
 from oatmill.formats.pdf.sheet import read_sheet
 from oatmill.formats.pdf.xfa import with_xfa
-from oatmill.geometry import to_box
+from oatmill.geometry import Box, compose, to_box
 from oatmill.model import (
     Block,
     Method,
@@ -97,7 +97,9 @@ def _summarize(
         )
     confidence = round(outcome.scan.confidence, 3) if outcome.scan else None
     return PageSummary(
-        PageReport(page.number, outcome.method, outcome.reason, confidence),
+        PageReport(
+            page.number, outcome.method, outcome.reason, confidence, unread_boxes=_unread_boxes(page, outcome)
+        ),
         page.width,
         page.height,
         words,
@@ -109,6 +111,13 @@ def _summarize(
         has_unread_pictures=outcome.has_unread_pictures,
         disagreements=outcome.disagreements,
     )
+
+
+def _unread_boxes(page: PdfPage, outcome: Outcome) -> tuple[Box, ...]:
+    if not outcome.scan:
+        return ()
+    to_per_mille = compose(outcome.scan.to_picture, page.shown_to_per_mille)
+    return tuple(to_box(rect, to_per_mille) for rect in outcome.scan.unread)
 
 
 def _runs(page: PdfPage, outcome: Outcome, notes: Sequence[Note]) -> list[Block]:

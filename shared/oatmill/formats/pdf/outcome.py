@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # Clean print is read with a confidence above 0.9; below this, one word in ten or more is wrong.
 LOW_CONFIDENCE = 0.75
 _DISAGREES = "OCR reads a number or sign otherwise; see disagreements in the metadata"
+_UNREAD_PRINT = "OCR could not read some of its print; see unread_boxes in the page's report"
 _UNCHECKED = "its text looks garbled, and OCR has not checked it"
 
 
@@ -113,8 +114,14 @@ def _weigh(scan: OcrResult, verdict: Verdict, native_text: str) -> Outcome:
         warning = "OCR found no legible text in its picture; if there is some, check ocr_language"
         return Outcome(Method.NATIVE, Reason.TEXT_BESIDE_PICTURES, warnings=(warning,))
     doubt = "OCR has low confidence; check ocr_language and the quality of the scan"
-    warnings = ("OCR found no text",) if not scan.words else (doubt,) if is_unsure else ()
+    warnings: tuple[str, ...] = ("OCR found no text",) if not scan.words else (doubt,) if is_unsure else ()
+    warnings += _gaps(scan)
     return Outcome(Method.OCR, verdict.reason, verdict.keeps_native, warnings, scan)
+
+
+def _gaps(scan: OcrResult) -> tuple[str, ...]:
+    """Return the warnings about what a reading lacks, however sure OCR is of its words."""
+    return (_UNREAD_PRINT,) if scan.unread else ()
 
 
 def _with_layer(
@@ -136,7 +143,8 @@ def _with_layer(
         return outcome
     scan = read_scan(page, recognizer, hide_text=False)
     if scan and scan.confidence >= LOW_CONFIDENCE:
-        return Outcome(Method.OCR, Reason.POOR_TEXT_LAYER, False, scan=scan, engine=recognizer.engine_name())
+        engine = recognizer.engine_name()
+        return Outcome(Method.OCR, Reason.POOR_TEXT_LAYER, False, _gaps(scan), scan, engine=engine)
     warning = "its old OCR layer is poor, and OCR is unsure of it too; check ocr_language"
     return Outcome(Method.NATIVE, Reason.POOR_TEXT_LAYER, warnings=(warning,))
 
