@@ -97,3 +97,4 @@ class OcrResult(Struct):
     text: str  # in the engine's own order, so that it does not change with our layout
     confidence: float
     unread: list[Rect] = []  # print that no legible word accounts for
+    shades: list[tuple[Rect, int]] = []  # as a sheet's

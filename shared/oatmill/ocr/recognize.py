@@ -12,6 +12,8 @@ from oatmill.ocr import DEFAULT_ENGINE, ENGINES
 from oatmill.ocr.ink import ink, is_blank, paper, whiten
 from oatmill.ocr.interface import OcrLine, Output
 from oatmill.ocr.skew import find_lines
+from oatmill.ocr.structure.drawing import find_drawing
+from oatmill.ocr.structure.words import set_words
 from oatmill.ocr.unread import MIN_LEGIBLE, find_unread
 
 # Tesseract copes with less than this, and turning a picture blurs it.
@@ -55,18 +57,21 @@ class Recognizer:
         is_sideways, skew = find_lines(grey)
         level, to_level = _deskew(grey, skew)
         turns = self._best_turn(level, (1, 3, 0), dpi)[1] if is_sideways else 0
-        output = self._run(_turn(level, turns), dpi)
+        drawing = find_drawing(_turn(level, turns), self._languages)
+        output = self._run(drawing.writing, dpi)
         if not output.lines:
             # Page segmentation takes a few lone words for a picture.
-            lone = self._run(_turn(level, turns), dpi, one_block=True)
+            lone = self._run(drawing.writing, dpi, one_block=True)
             output = lone if lone.confidence > MAX_TURNED_CONFIDENCE else output
         if output.confidence < MAX_TURNED_CONFIDENCE:
             others = tuple(other for other in (2, 0, 1, 3) if other != turns)
             confidence, other = self._best_turn(level, others, dpi)
             if confidence > max(output.confidence + MIN_GAIN_BY_TURNING, 0.5):
-                turned = self._run(_turn(level, other), dpi)
-                turns, output = (other, turned) if turned.confidence > output.confidence else (turns, output)
-        unread = find_unread(_turn(level, turns), output.lines, _usual_em(output.lines, dpi))
+                redrawn = find_drawing(_turn(level, other), self._languages)
+                turned = self._run(redrawn.writing, dpi)
+                if turned.confidence > output.confidence:
+                    turns, drawing, output = other, redrawn, turned
+        unread = find_unread(drawing.writing, output.lines, _usual_em(output.lines, dpi))
         width, height = level.size[:: -1 if turns % 2 else 1]
         to_upright = compose(to_level, quarter_turns(turns, *level.size))
         unit = 72 / dpi
@@ -75,11 +80,12 @@ class Recognizer:
             width * unit,
             height * unit,
             compose(compose(invert(to_points), invert(to_upright)), to_points),
-            _words(output.lines, unit),
-            [transform(ruling, to_points) for ruling in output.rulings],
+            set_words(output.lines, drawing, unit),
+            [transform(ruling, to_points) for ruling in drawing.rulings],
             _text(output.lines),
             output.confidence,
             [transform(rect, to_points) for rect in unread],
+            shades=[(transform(rect, to_points), colour) for rect, colour in drawing.shades],
         )
 
     def read_picture(self, grey: Image.Image, dpi: float) -> OcrResult | None:

@@ -40,7 +40,7 @@ def read_sheet(
         to_per_mille = compose(scan.to_picture, page.shown_to_per_mille)
         words = stamps + without_covered_boxes(scan.words, notes, to_scan)
         sheet = Sheet(page.number, scan.width, scan.height, to_per_mille, words)
-        sheet.rulings, sheet.links = scan.rulings, read_links(page, to_scan)
+        sheet.rulings, sheet.shades, sheet.links = scan.rulings, scan.shades, read_links(page, to_scan)
         return sheet
     drawing = page.drawing
     (sheet.rulings, sheet.shades, sheet.curves, sheet.dots), suspects = page.native.paths(to_sheet)

@@ -1,0 +1,98 @@
+"""Find a picture's shaded boxes: the pale ones behind dark print, and the dark ones behind light print."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from oatmill.ocr.structure.marks import (
+    Bounds,
+    Pixels,
+    above,
+    block,
+    bounds_of,
+    closed,
+    crop,
+    opened,
+    outlines,
+    share,
+)
+
+# A shade holds a line of print at least, and fills this share of its bounds.
+MIN_HEIGHT_LETTERS, MIN_WIDTH_LETTERS, MIN_FILLED_SHARE = 1.1, 2.5, 0.85
+# In greys: how much darker than the paper beside it a shade is, and how little it changes from pixel to
+# pixel.
+MIN_SHADE_CONTRAST, MAX_SHADE_STEP = 8, 4
+# Shades are sought in a picture that is reduced to letters of this height.
+SMALL_LETTER_PIXELS = 8
+# A band behind light print is darker than this grey, over this share of its area.
+MAX_DARK_GREY, MIN_DARK_SHARE = 140, 0.55
+# It is dark along this share of its top and its bottom.
+MIN_MARGIN_SHARE = 0.95
+# A photograph's greys spread further than this about their median.
+MAX_DARK_SPREAD = 12
+# A band is this much taller than its own print.
+MIN_BAND_LETTERS = 1.1
+# A band is no taller than this. What is taller is a panel, a photograph or the table under the sheet.
+MAX_BAND_LETTERS = 12
+
+
+def find_shades(grey: Pixels, letter: int) -> Iterator[tuple[Bounds, int]]:
+    """Yield each evenly shaded box with its grey. A shadow has no sharp, straight edges."""
+    step = max(min(letter // SMALL_LETTER_PIXELS, *grey.shape), 1)
+    small = cv2.resize(grey, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
+    size = letter / step
+    paper = cv2.medianBlur(opened(closed(small, size, size), 2 * size, size / 2), 5)
+    even = 1 - above(cv2.morphologyEx(paper, cv2.MORPH_GRADIENT, block(3, 3)), MAX_SHADE_STEP)
+    for outline in outlines(opened(even, 3, 3)):
+        left, top, right, bottom = bounds_of(outline)
+        if _is_box(outline, size - 2):
+            tint = int(np.median(paper[top:bottom, left:right]))
+            beside = [crop(paper, left, y, right, y + 1) for y in (top - 4, bottom + 3)]
+            if any(row.size and np.quantile(row, 0.2) >= tint + MIN_SHADE_CONTRAST for row in beside):
+                yield ((left - 1) * step, (top - 1) * step, (right + 1) * step, (bottom + 1) * step), tint
+
+
+def find_dark_bands(grey: Pixels, letter: int) -> Iterator[tuple[Bounds, int]]:
+    """Yield each dark box that has light print on it, with its grey."""
+    dark = 1 - above(grey, MAX_DARK_GREY)
+    # The rulings that run into a band are thinner than its margins.
+    cores = opened(closed(opened(dark, 3, 3), letter / 3, 1), MIN_WIDTH_LETTERS * letter, 1)
+    solid = opened(closed(cores, 1, 2 * letter) & closed(dark, letter / 2, letter / 2), letter, letter)
+    for outline in outlines(solid):
+        bounds = bounds_of(outline)
+        if _is_box(outline, letter) and bounds[3] - bounds[1] <= MAX_BAND_LETTERS * letter:
+            band, mask = crop(grey, *bounds), crop(dark, *bounds)
+            if _has_light_print(mask, letter):
+                greys = band[mask > 0]
+                tint = int(np.median(greys))
+                if np.median(np.abs(greys.astype(int) - tint)) <= MAX_DARK_SPREAD:
+                    yield bounds, tint
+
+
+def invert_band(grey: Pixels, bounds: Bounds, tint: int) -> None:
+    """Turn a band's light print into dark print on white."""
+    band = crop(grey, *bounds)
+    band[:] = 255 - np.clip((band.astype(int) - tint) * 255 // max(int(band.max()) - tint, 1), 0, 255)
+    # Its blurred edge would stay as a frame.
+    left, top, right, bottom = bounds
+    cv2.rectangle(grey, (left, top), (right - 1, bottom - 1), (255,), 3)
+
+
+def _has_light_print(dark: Pixels, letter: int) -> bool:
+    """Tell it from bold print, which has no dark margins, and from a redaction, which has no letters."""
+    rows = dark.mean(axis=1)
+    if share(dark) < MIN_DARK_SHARE or min(rows[:4].max(), rows[-4:].max()) < MIN_MARGIN_SHARE:
+        return False
+    marks = map(bounds_of, outlines(1 - dark))
+    inner = [bottom - top for _, top, _, bottom in marks if top > 1 and bottom < len(dark) - 1]
+    return any(2 * height > letter for height in inner) and len(dark) > MIN_BAND_LETTERS * max(inner)
+
+
+def _is_box(outline: Pixels, letter: float) -> bool:
+    _, _, width, height = cv2.boundingRect(outline)
+    return (
+        height >= MIN_HEIGHT_LETTERS * letter
+        and width >= MIN_WIDTH_LETTERS * letter
+        and cv2.contourArea(outline) >= MIN_FILLED_SHARE * (width - 1) * (height - 1)
+    )

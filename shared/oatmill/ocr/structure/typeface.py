@@ -1,0 +1,161 @@
+"""Measure the size, baseline and weight of recognised words in the picture, whichever engine read them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+from msgspec import Struct
+
+from oatmill.geometry import Rect
+from oatmill.ocr.interface import OcrLine
+from oatmill.ocr.structure.marks import MIN_FAINT_CONTRAST, Pixels, crop
+
+# As shares of the em in common text faces: ascender to descender, a capital or ascender, and an x.
+LINE_HEIGHT_EM, ASCENDER_EM, X_HEIGHT_EM = 0.92, 0.7, 0.48
+# A wider gap, in line heights, parts cells or fields, each of which may have its own type.
+MAX_GAP_LINES = 1.2
+# Measures of one size differ by this share, and by the second where there are only a few letters.
+SIZE_TOLERANCE, SHORT_SIZE_TOLERANCE, MAX_SHORT_LETTERS = 0.09, 0.16, 12
+# Runs whose baselines are this near stand on one.
+MAX_BASELINE_DRIFT_EM = 0.2
+# Bold strokes are 1.4 to 1.7 times as wide as regular ones, and blur narrows the difference.
+MIN_BOLD_RATIO = 1.22
+# A single word is measured less surely than a run, and needs this much more, or less, to differ from it.
+WORD_BOLD_MARGIN, MIN_WEIGHED_LETTERS = 1.1, 3
+# The regular weight is that of the lighter part of the text, since a form may be bold for the most part.
+REGULAR_QUANTILE = 0.35
+# Blur and the spread of ink widen all strokes alike, so their width grows by only this power of the size.
+STROKE_GROWTH = 0.8
+
+_TALL = re.compile("[A-Z0-9bdfhkl]")
+_X_HIGH = re.compile("[acegmnopqrsuvwxyz]+[.,:]?")
+_DESCENDING = re.compile(r"[gjpqyQJ,;()\[\]{}/|@$_]")
+
+
+class Run(Struct):
+    """Words of one line that no wide gap parts, measured in pixels."""
+
+    words: list[tuple[str, Rect, float]]
+    em: float
+    baseline: float
+    strokes: list[float]  # the width of each word's strokes; 0 if it is unknown
+    bold: list[bool] = []
+
+    @property
+    def letters(self) -> int:
+        return sum(len(text) for text, _, _ in self.words)
+
+
+class _Ink(Struct):
+    """A word's ink."""
+
+    rect: Rect
+    baseline: float
+    stroke: float
+
+
+def measure_type(lines: list[OcrLine], grey: Pixels) -> list[Run]:
+    """Return the lines' runs in order, with the few sizes and the shared baselines of a typeset page."""
+    runs = [_measured(words, line, grey) for line in lines for words in _split(line)]
+    _steady_sizes(runs)
+    for last, run in pairwise(runs):
+        if abs(run.baseline - last.baseline) <= MAX_BASELINE_DRIFT_EM * min(run.em, last.em):
+            run.baseline = last.baseline
+    _mark_bold(runs)
+    return runs
+
+
+def _split(line: OcrLine) -> Iterator[list[tuple[str, Rect, float]]]:
+    words = line.words[:1]
+    for last, word in pairwise(line.words):
+        if max(word[1][0] - last[1][2], last[1][0] - word[1][2]) > MAX_GAP_LINES * line.height:
+            yield words
+            words = []
+        words.append(word)
+    if words:
+        yield words
+
+
+def _measured(words: list[tuple[str, Rect, float]], line: OcrLine, grey: Pixels) -> Run:
+    """The engine's own estimates stand where the letters are not Latin, or their ink is not found."""
+    inks = [_ink(text, rect, grey) for text, rect, _ in words]
+    latin = [(w[0], ink) for w, ink in zip(words, inks, strict=True) if ink and w[0].isascii()]
+    tall = [(text, ink) for text, ink in latin if _TALL.search(text)]
+    low = [(text, ink) for text, ink in latin if _X_HIGH.fullmatch(text)]
+    ems = [(ink.baseline - ink.rect[1]) / ASCENDER_EM for text, ink in tall for _ in text]
+    ems = ems or [(ink.baseline - ink.rect[1]) / X_HEIGHT_EM for _, ink in low]
+    return Run(
+        [
+            (text, ink.rect if ink else rect, sure)
+            for (text, rect, sure), ink in zip(words, inks, strict=True)
+        ],
+        median(ems) if ems else line.height / LINE_HEIGHT_EM,
+        median(ink.baseline for _, ink in tall + low) if ems else line.baseline,
+        [ink.stroke if ink else 0.0 for ink in inks],
+    )
+
+
+def _ink(text: str, rect: Rect, grey: Pixels) -> _Ink | None:
+    left, top = max(round(rect[0]) - 1, 0), max(round(rect[1]) - 1, 0)
+    piece = crop(grey, left, top, rect[2] + 1, rect[3] + 1)
+    if not piece.size or (contrast := int(piece.max()) - int(piece.min())) < MIN_FAINT_CONTRAST:
+        return None
+    # Stretched about the middle grey, so that neither the paper's grain nor the ink's shade counts.
+    cover = np.clip((int(piece.max()) - piece.astype(np.float32)) * (2 / contrast) - 0.5, 0, 1)
+    rows = np.count_nonzero(cover > 0.3, axis=1)
+    # A loose box takes in the tips of the lines above and below.
+    parts = np.split(np.arange(len(rows)), np.flatnonzero(rows == 0))
+    own = max(parts, key=lambda part: int(rows[part].sum()))
+    own = own[rows[own] > 0]
+    first, last = int(own[0]), int(own[-1]) + 1
+    cover, rows = cover[first:last], rows[first:last]
+    columns = np.flatnonzero(cover.max(axis=0) > 0.3)
+    foot = len(rows)
+    if _DESCENDING.search(text):
+        # Ink thins out most sharply at the baseline.
+        padded, half = np.append(rows, (0, 0)), len(rows) // 2
+        foot = half + 1 + int(np.argmax(padded[half:-2] - padded[half + 2 :]))
+    # A stroke's area is its width times half of its outline.
+    outline = np.hypot(np.diff(cover, axis=0, prepend=0), np.diff(cover, axis=1, prepend=0)).sum()
+    bounds = (left + int(columns[0]), top + first, left + int(columns[-1]) + 1, top + last)
+    return _Ink(bounds, top + first + foot, float(2 * cover.sum() / outline))
+
+
+def _steady_sizes(runs: list[Run]) -> None:
+    """Give the commonest size to all runs that measure about the same, and so on with the rest."""
+    rest = runs
+    while rest:
+        letters = Counter[float]()
+        for run in rest:
+            letters[round(run.em, 1)] += run.letters
+        near = {em: [e for e in letters if abs(e - em) <= SIZE_TOLERANCE * em] for em in letters}
+        commonest = max(near.values(), key=lambda ems: sum(letters[em] for em in ems))
+        size = median(em for em in commonest for _ in range(letters[em]))
+        others = []
+        for run in rest:
+            tolerance = SHORT_SIZE_TOLERANCE if run.letters <= MAX_SHORT_LETTERS else SIZE_TOLERANCE
+            if abs(round(run.em, 1) - size) <= tolerance * size:
+                run.em = size
+            else:
+                others.append(run)
+        rest = others
+
+
+def _mark_bold(runs: list[Run]) -> None:
+    weights = [[stroke / run.em**STROKE_GROWTH for stroke in run.strokes] for run in runs]
+    by_letter = [
+        [weight for weight, (text, _, _) in zip(own, run.words, strict=True) if weight for _ in text]
+        for run, own in zip(runs, weights, strict=True)
+    ]
+    known = [weight for own in by_letter for weight in own]
+    limit = MIN_BOLD_RATIO * float(np.quantile(known, REGULAR_QUANTILE)) if known else 0.0
+    for run, own, letters in zip(runs, weights, by_letter, strict=True):
+        is_bold = bool(letters) and median(letters) > limit
+        own_limit = limit / WORD_BOLD_MARGIN if is_bold else limit * WORD_BOLD_MARGIN
+        run.bold = [
+            weight > own_limit if weight and sum(map(str.isalnum, text)) >= MIN_WEIGHED_LETTERS else is_bold
+            for weight, (text, _, _) in zip(own, run.words, strict=True)
+        ]
