@@ -1,4 +1,4 @@
-"""Oatmill: text, boxes, structure and metadata from PDF and DOCX.
+"""Oatmill: text, boxes, structure and metadata from PDF, DOCX and pictures.
 
 Only the names in `__all__` are public. Each is imported on first use, so that workers start fast.
 """

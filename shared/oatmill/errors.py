@@ -8,6 +8,9 @@ from typing import Any, ClassVar
 
 from oatmill.model.report import Reason
 
+# Ends the sentence "The file is not ...".
+READABLE = "a PDF or DOCX, or a PNG, JPEG, TIFF, WebP or HEIC picture"
+
 
 class OatmillError(Exception):
     """Base of all failures that Oatmill names."""
@@ -39,7 +42,7 @@ class EmptyFile(OatmillError):
 class UnsupportedType(OatmillError):
     code = "unsupported_type"
     http_status = 415
-    remedy = "Convert the file to PDF or DOCX."
+    remedy = "Convert the file to PDF or DOCX, or a picture to PNG or JPEG."
 
 
 class Corrupt(OatmillError):

@@ -43,7 +43,7 @@ def test_pages_say_how_they_were_read():
     [
         (b"", "empty_file"),
         (b"<!DOCTYPE html><p>Sign in to get your %PDF-file", "unsupported_type"),
-        (b"\x89PNG\r\n", "unsupported_type"),
+        (b"GIF89a", "unsupported_type"),
         (b"%PDF-1.7\nnothing more", "corrupt"),
     ],
 )

@@ -185,7 +185,7 @@ def test_tags_hold_the_text_of_pictures_unless_ocr_is_off(api):
             b"words",
             {},
             (415, "unsupported_type"),
-            r"^Unsupported file type\. Allowed types are: .pdf, .docx$",
+            r"^Unsupported file type\. Allowed types are: .pdf, .docx, .png, .*heif$",
         ),
         (b"%PDF-1.7 and no more", {}, (422, "corrupt"), "again"),
         (LOCKED, {}, (422, "password_required"), "password"),

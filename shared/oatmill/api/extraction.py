@@ -15,7 +15,10 @@ from oatmill.options import Options, parse_options
 MAX_FILE_BYTES = 4_400_000
 # Where these routes differ from the library, because the service that they replace does.
 DEFAULTS = {"multicolumn": False}
-UNSUPPORTED = "Unsupported file type. Allowed types are: .pdf, .docx"
+UNSUPPORTED = (
+    "Unsupported file type. Allowed types are: "
+    ".pdf, .docx, .png, .jpg, .jpeg, .tif, .tiff, .webp, .heic, .heif"
+)
 
 _boolean = TypeAdapter(bool).validate_python
 

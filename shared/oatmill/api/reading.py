@@ -38,7 +38,7 @@ def read(
                     read_remotely(document, tasks, options, exports, deadline, stack)
                 except (Timeout, TooLarge) as error:
                     raise type(error)(error.message, USE_UPLOADS) from None
-            assembly = Assembly(document.info, document.pages, options)
+            assembly = Assembly(document.info, document.pages, options).prepare(exports, pool)
             values = {name: _as_value(EXPORTS[name], _files(assembly, name, deadline)) for name in exports}
             return assembly.metadata, values
 

@@ -32,7 +32,9 @@ _READING = {
     **_OPTIONS,
     **{name: _OPTIONS[name] | {"default": value} for name, value in extraction.DEFAULTS.items()},
 }
-_FILE = {"file": {"type": "string", "format": "binary", "description": "A PDF or DOCX of up to 4.4 MB"}}
+_FILE = {
+    "file": {"type": "string", "format": "binary", "description": "A PDF, DOCX or picture of up to 4.4 MB"}
+}
 _READING_ERRORS = (400, 413, 415, 422, 504)
 
 ROUTES = (

@@ -38,4 +38,4 @@ def oatmill(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Text, boxes, structure and metadata from PDF and DOCX."""
+    """Text, boxes, structure and metadata from PDF, DOCX and pictures."""

@@ -15,12 +15,12 @@ import typer
 from oatmill.cli.arguments import Export, Opt, Paths, Recursive, read_settings
 from oatmill.cli.extras import stop
 from oatmill.cli.outputs import Outputs
-from oatmill.cli.progress import Outcome, Tally
+from oatmill.cli.progress import Outcome, Tally, find_and_account
 from oatmill.engine.assembly import Assembly, File
 from oatmill.engine.workers.pool import WorkerPool, warm_up
 from oatmill.errors import Internal, OatmillError
 from oatmill.library.extraction import each_source, read_source
-from oatmill.library.sources import Source, find_sources
+from oatmill.library.sources import Source
 from oatmill.options import Options
 
 PASSWORD_VARIABLE = "OATMILL_PASSWORD"
@@ -51,7 +51,7 @@ def extract(
         stop("Standard output takes one export. Choose one, or give --out a folder.", 2)
     options = _with_password(options, ask_password)
     warm_up(jobs)
-    sources, pool = find_sources(paths, recursive), WorkerPool(jobs)
+    sources, pool = find_and_account(paths, recursive), WorkerPool(jobs)
     outputs = None if str(out) == "-" else Outputs(out, exports)
     with Tally(len(sources), lambda: pool.pages_read, bar=bool(outputs) or not sys.stdout.isatty()) as tally:
         run = _Run(options, exports, pool, tally, outputs, skip_existing)

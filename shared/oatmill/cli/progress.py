@@ -3,17 +3,27 @@
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from oatmill.errors import OatmillError
-from oatmill.library.sources import Source
+from oatmill.library.choice import Choice
+from oatmill.library.sources import Source, find_sources
 from oatmill.model.metadata import NOT_READ, PORTFOLIO_WARNING, UNREAD_XFA_WARNING
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
 DONE, FAILED, PARTIAL = 0, 1, 3
+
+
+def find_and_account(paths: Iterable[str], recursive: bool) -> list[Source]:
+    """Return the documents, and say what else their folders hold."""
+    choice = Choice()
+    sources = find_sources(paths, recursive, choice)
+    if account := choice.account():
+        print(account, file=sys.stderr)
+    return sources
 
 
 class Outcome(NamedTuple):

@@ -37,18 +37,17 @@ def submit(
     options, exports = read_settings(opt, export)
     with using_stack("local" if local else "aws"):
         from oatmill.cli.outputs import Outputs
-        from oatmill.cli.progress import Tally
+        from oatmill.cli.progress import Tally, find_and_account
         from oatmill.cli.submission import Submission
         from oatmill.cloud.admin.client import reaching
         from oatmill.cloud.recipe import as_metadata
         from oatmill.errors import InvalidOption
-        from oatmill.library.sources import find_sources
 
         try:
             metadata = as_metadata(options, exports)
         except InvalidOption as error:
             stop(str(error), 2)
-        sources = find_sources(paths, recursive)
+        sources = find_and_account(paths, recursive)
         outputs = Outputs(out, exports)
         with reaching(stack or "local"), _connect(stack) as client, Tally(len(sources)) as tally:
             Submission(client, outputs, tally).run(sources, metadata, timeout)

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Self
 
 import msgspec
 
 from oatmill.engine.store import PageStore
 from oatmill.engine.summary import chosen_pages, summarize
-from oatmill.export import EXPORTS
+from oatmill.engine.workers.pool import WorkerPool
+from oatmill.export import EXPORTS, needs_of
+from oatmill.export.interface import Need
 from oatmill.formats import FORMATS
 from oatmill.limits import MAX_PICTURED_PAGES
 from oatmill.model import DocumentInfo, Element, Field, Metadata, PageSummary, Section
@@ -33,6 +35,17 @@ class Assembly:
         self.info, self.options, self._store = info, options, pages
         self.pages: Sequence[PageSummary] = chosen_pages(info, pages.summaries, options)
         self._finisher: Finisher | None = None
+
+    def prepare(self, exports: Iterable[str], pool: WorkerPool | None = None) -> Self:
+        """Do what the exports still need of a worker. That may add warnings, so it precedes all writing."""
+        if Need.TEXT_LAYER in needs_of(exports):
+            from oatmill.engine.searchable import make_searchable
+
+            numbers = [page.report.page_number for page in self.pages if page.ocr_engine]
+            self._store.searchable = make_searchable(
+                self.info, self._store, numbers, self.options.password, pool or WorkerPool()
+            )
+        return self
 
     @cached_property
     def metadata(self) -> Metadata:
@@ -74,6 +87,11 @@ class Assembly:
         assert self._store.source, "the export's needs name the source"
         self._store.source.seek(0)
         return self._store.source
+
+    def searchable(self) -> IO[bytes] | None:
+        if self._store.searchable:
+            self._store.searchable.seek(0)
+        return self._store.searchable
 
     def _drafts(self, word_boxes: bool) -> Iterator[Section]:
         for page in self.pages:

@@ -129,7 +129,7 @@ def open_document(
     pool, needs = pool or WorkerPool(), needs_of([*exports, "metadata"] if with_metadata else exports)
     with _spare_file() as spare:
         settings, details = settings_for(options, needs), details_for(needs)
-        source, info = _describe(pool, path, options.password, passwords, spare, settings, details)
+        source, info = describe(pool, path, options.password, passwords, spare, settings, details)
         info.properties.file_size = path.stat().st_size
         if Need.HASHES in needs:
             info.sha256, info.sha1hex = _hashes(path)
@@ -151,7 +151,7 @@ def read_batch(
     pool, pages = WorkerPool(), PageStore()
     with _spare_file() as spare:
         settings = settings_for(options, needs_of([*exports, "metadata"]))
-        source, _ = _describe(pool, path, None, (), spare, settings, ())
+        source, _ = describe(pool, path, None, (), spare, settings, ())
         source.numbers = tuple(task.number for task in tasks)
         reader = PageReader(pool, replace(source, damaged=False), settings, pages, deadline)
         # Natively first, as the whole document was, so that a page whose OCR fails keeps its stamp.
@@ -182,7 +182,7 @@ def _spare_file() -> Iterator[Path]:
             shutil.rmtree(folder)
 
 
-def _describe(
+def describe(
     pool: WorkerPool,
     path: Path,
     password: str | None,
@@ -208,11 +208,11 @@ def _describe(
         raise
 
 
-def _follow(describe: Describe, pool: WorkerPool) -> tuple[SourceFile, DocumentInfo]:
+def _follow(first: Describe, pool: WorkerPool) -> tuple[SourceFile, DocumentInfo]:
     """Run the job. If a detail costs the worker its life, warn of it, and have another read the rest."""
-    job: Describe | AddDetails = describe
+    job: Describe | AddDetails = first
     known: tuple[SourceFile, DocumentInfo] | None = None
-    waiting = deque(describe.details)
+    waiting = deque(first.details)
     while True:
         try:
             for answer in pool.stream(job, limits.OPEN_SECONDS, limits.NATIVE_PAGE_SECONDS):

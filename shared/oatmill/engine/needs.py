@@ -33,6 +33,7 @@ def settings_for(options: Options, needs: Need) -> ReadSettings:
         count_words=options.max_words is not None or Need.PROPERTIES in needs,
         notes_pictures=Need.PROPERTIES in needs,
         image=Need.PAGE_IMAGES in needs,
+        text_layer=Need.TEXT_LAYER in needs,
     )
 
 

@@ -23,6 +23,7 @@ def pack(content: PageContent, settings: ReadSettings) -> PackedPage:
         content.image,
         settings.word_boxes,
         _packed_fields(content) if settings.fields else b"",
+        msgspec.msgpack.encode(content.text_layer) if content.text_layer else b"",
     )
 
 

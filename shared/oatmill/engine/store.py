@@ -27,6 +27,7 @@ class PageStore:
         self._file = SpooledTemporaryFile(MAX_BYTES_IN_MEMORY)  # noqa: SIM115  (closed by `close`)
         self._lock = threading.Lock()
         self.source: IO[bytes] | None = None  # a copy of the document, if an export reads it
+        self.searchable: IO[bytes] | None = None  # the document with its text layer, once that is made
 
     def add(self, page: PackedPage) -> None:
         self._keep(page.summary, encode_page(page))
@@ -52,8 +53,8 @@ class PageStore:
 
     def close(self) -> None:
         self._file.close()
-        if self.source:
-            self.source.close()
+        for file in filter(None, (self.source, self.searchable)):
+            file.close()
 
     def _keep(self, summary: PageSummary, data: bytes) -> PageSummary:
         with self._lock:

@@ -15,6 +15,7 @@ _CSV = "text/csv; charset=utf-8"
 _CITABLE = Need.ELEMENTS | Need.HASHES
 _FACTS = Need.HASHES | Need.PROPERTIES
 _ANALYSED = _CITABLE | Need.WORD_BOXES | Need.FIELDS
+_LAYERED = Need.SOURCE | Need.TEXT_LAYER
 _VIEWABLE = Need.BLOCKS | Need.ELEMENTS | Need.PAGE_IMAGES | _FACTS
 
 EXPORTS = {
@@ -32,6 +33,7 @@ EXPORTS = {
         Export("metadata", ".metadata.json", JSON, _FACTS | Need.COLUMNS, "oatmill.export.metadata"),
         Export("html", ".html", _HTML, _VIEWABLE, "oatmill.export.html.wireframe"),
         Export("thumbnail", ".jpg", "image/jpeg", Need.THUMBNAIL, "oatmill.export.thumbnail", ("jpg",)),
+        Export("searchable", ".searchable.pdf", "application/pdf", _LAYERED, "oatmill.export.searchable"),
     )
 }
 

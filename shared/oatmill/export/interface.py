@@ -26,6 +26,7 @@ class Need(Flag):
     PAGE_IMAGES = auto()
     THUMBNAIL = auto()
     SOURCE = auto()  # the document's own bytes
+    TEXT_LAYER = auto()  # a PDF of the source, with what OCR read laid over its pages
 
 
 class Contents(Protocol):
@@ -42,6 +43,7 @@ class Contents(Protocol):
     def blocks(self, page_number: int) -> bytes: ...
     def image(self, page_number: int) -> bytes: ...
     def source(self) -> IO[bytes]: ...
+    def searchable(self) -> IO[bytes] | None: ...
 
 
 @dataclass(frozen=True)

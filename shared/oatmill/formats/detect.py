@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from oatmill.errors import EmptyFile, SourceMissing, UnsupportedType
+from oatmill.errors import READABLE, EmptyFile, SourceMissing, UnsupportedType
 from oatmill.formats import FORMATS
 from oatmill.formats.interface import Format
 from oatmill.formats.lookalikes import is_web_page, other_kind
@@ -26,10 +26,10 @@ def detect(path: Path) -> Format:
         if candidate.recognizes(head):
             return candidate
     if kind := other_kind(head):
-        raise UnsupportedType(f"The file is {kind}, not a PDF or DOCX.")
+        raise UnsupportedType(f"The file is {kind}, not {READABLE}.")
     if is_web_page(head):
         raise UnsupportedType(
-            "The file is a web page, not a PDF or DOCX.",
+            f"The file is a web page, not {READABLE}.",
             "A download may have saved an error or sign-in page in place of the document: fetch it again.",
         )
-    raise UnsupportedType("The file is not a PDF or DOCX.")
+    raise UnsupportedType(f"The file is not {READABLE}.")

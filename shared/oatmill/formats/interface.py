@@ -2,7 +2,7 @@
 
 import shutil
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from pathlib import Path
@@ -10,7 +10,8 @@ from typing import Self
 
 from oatmill.model import DocumentInfo, PageContent, PageTask, ReadSettings, SourceFile
 
-THUMBNAIL_PIXELS = 512
+# On the longer side.
+THUMBNAIL_PIXELS, PAGE_IMAGE_PIXELS = 512, 1400
 
 
 class Detail(StrEnum):
@@ -50,6 +51,13 @@ class Reader(ABC):
     def write_batch(self, numbers: Sequence[int], target: Path) -> None:
         """Write a file that needs no password, and holds as little besides these pages as the format can."""
         shutil.copyfile(self.source.path, target)
+
+    def write_searchable(self, layers: Mapping[int, bytes], target: Path) -> Iterator[str | None]:
+        """Write the file as a PDF, with these pages' encoded `TextLayer`s, or leave `target` missing.
+
+        Yield any warning, and None after each page as a sign of life.
+        """
+        yield f"There is no searchable PDF: a {self.source.kind.upper()} has no pages to lay text over."
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,6 @@
 """Name the files that are often sent in place of a document."""
 
 _OTHER_KINDS = {
-    b"\x89PNG": "a PNG image",
-    b"\xff\xd8\xff": "a JPEG image",
-    b"II*\x00": "a TIFF image",
-    b"MM\x00*": "a TIFF image",
     b"GIF8": "a GIF image",
     b"{\\rtf": "an RTF document",
     b"%!PS": "PostScript",

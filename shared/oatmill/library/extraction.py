@@ -1,5 +1,6 @@
 """Reading one source, or many."""
 
+import logging
 from collections import deque
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,13 +14,14 @@ from oatmill.engine.document import open_document
 from oatmill.engine.workers.pool import WorkerPool
 from oatmill.errors import InvalidOption, OatmillError
 from oatmill.export import parse_exports
+from oatmill.library.choice import Choice
 from oatmill.library.result import Result
 from oatmill.library.sources import Given, Source, expand, one_source
 from oatmill.options import Options, parse_options
 
 T = TypeVar("T")
 
-# With these read, every export but fields, textract, html and thumbnail can be made.
+# With these read, every export but fields, textract, html, thumbnail and searchable can be made.
 _USUAL_EXPORTS = ("oats", "text", "metadata")
 
 
@@ -36,7 +38,7 @@ class Failure:
 def extract(
     source: Given, *, exports: str | Iterable[str] = _USUAL_EXPORTS, jobs: int = 1, **options: Any
 ) -> Result:
-    """Read one PDF or DOCX from a path, a URL, an S3 key, bytes or a binary file.
+    """Read one PDF, DOCX or picture from a path, a URL, an S3 key, bytes or a binary file.
 
     Raises `OatmillError`. Naming only the `exports` that you need saves the work for the others.
     `jobs` is the number of processes that share the pages. Safe to call from several threads.
@@ -77,10 +79,12 @@ def extract_many(
 
     A document that fails yields a `Failure`, or is handed to `on_error`, and the rest go on.
     With `select`, what it makes of each result is yielded in the result's place.
+    At the end, the logger `oatmill` warns of the files in folders that were passed over.
     """
     parsed, wanted, pool = parse_options(options), parse_exports(exports), _pool(jobs)
     is_one = isinstance(sources, str | bytes | bytearray | memoryview | PathLike) or hasattr(sources, "read")
-    found = expand(cast(Iterable[Given], [sources] if is_one else sources), recursive)
+    choice = Choice()
+    found = expand(cast(Iterable[Given], [sources] if is_one else sources), recursive, choice)
 
     def read(source: Source) -> Result | Failure:
         try:
@@ -97,6 +101,8 @@ def extract_many(
                     on_error(outcome)
                 else:
                     yield outcome
+        if account := choice.account():
+            logging.getLogger("oatmill").warning(account)
 
     return outcomes()
 
@@ -108,10 +114,10 @@ def read_source(source: Source, options: Options, exports: Collection[str], pool
     ):
         try:
             document.read(document.read_native())
+            return Assembly(document.info, document.pages, options).prepare(exports, pool)
         except BaseException:
             document.pages.close()
             raise
-    return Assembly(document.info, document.pages, options)
 
 
 def each_source(sources: Iterable[Source], work: Callable[[Source], T], pool: WorkerPool) -> Generator[T]:

@@ -5,14 +5,14 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from oatmill.errors import OatmillError, SourceMissing
-from oatmill.formats import FORMATS
+from oatmill.library.choice import Choice
 from oatmill.library.copies import copied, fill, scratch_file
 from oatmill.library.names import safe_name, unique_names
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 Given = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
 
-DOCUMENT_SUFFIXES = tuple(suffix for one in FORMATS.values() for suffix in one.suffixes)
 _ADDRESS = re.compile(r"\s*(https?|s3)://", re.IGNORECASE)
 
 
@@ -32,21 +31,21 @@ class Source:
     fetch: Callable[[], AbstractContextManager[Path]] = field(repr=False)
 
 
-def find_sources(given: Iterable[str], recursive: bool = False) -> list[Source]:
+def find_sources(given: Iterable[str], recursive: bool = False, choice: Choice | None = None) -> list[Source]:
     """Return a source for each document, once however often it is given, and no two with one name."""
-    found = {source.uri: source for source in expand(given, recursive)}.values()
+    found = {source.uri: source for source in expand(given, recursive, choice or Choice())}.values()
     names = unique_names([(source.name, source.uri) for source in found])
     return [replace(source, name=name) for source, name in zip(found, names, strict=True)]
 
 
-def expand(given: Iterable[Given], recursive: bool) -> Iterator[Source]:
+def expand(given: Iterable[Given], recursive: bool, choice: Choice) -> Iterator[Source]:
     """Folders and prefixes become their documents. What cannot be found fails when it is fetched."""
     for item in given:
         if isinstance(item, str) and _scheme(item) == "s3":
-            yield from _or_failure(item, _in_bucket(item, recursive), recursive)
+            yield from _or_failure(item, _in_bucket(item, recursive, choice), recursive)
         elif isinstance(item, str | os.PathLike) and item not in ("-", "") and os.path.isdir(_path(item)):  # noqa: PTH112
             yield from _or_failure(
-                str(_path(item)), _in_folder(_path(item), _path(item), recursive), recursive
+                str(_path(item)), _in_folder(_path(item), _path(item), recursive, choice), recursive
             )
         else:
             yield one_source(item)
@@ -75,19 +74,23 @@ def _or_failure(uri: str, sources: Iterator[Source], recursive: bool) -> Iterato
     try:
         remedy = None if recursive else "Subfolders are read only with --recursive (recursive=True)."
         if (first := next(sources, None)) is None:
-            raise SourceMissing("There is no PDF or DOCX file there.", remedy)
+            raise SourceMissing("There is no PDF or DOCX file there, and no picture.", remedy)
         yield first
         yield from sources
     except OatmillError as error:
         yield _failing(uri, error)
 
 
-def _is_document(name: str) -> bool:
-    # Not hidden files, nor the lock files that Word keeps beside an open document.
-    return name.lower().endswith(DOCUMENT_SUFFIXES) and not name.startswith((".", "~$"))
+def _head(path: Path, size: int) -> bytes:
+    """A file that cannot be read says so when it is fetched. Opening a pipe would block."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(size)
+    return b""
 
 
-def _in_folder(top: Path, folder: Path, recursive: bool) -> Iterator[Source]:
+def _in_folder(top: Path, folder: Path, recursive: bool, choice: Choice) -> Iterator[Source]:
     try:
         with os.scandir(folder) as listing:
             entries = sorted(listing, key=lambda entry: entry.name)
@@ -97,12 +100,13 @@ def _in_folder(top: Path, folder: Path, recursive: bool) -> Iterator[Source]:
     for entry in entries:
         path = folder / entry.name
         if entry.is_dir(follow_symlinks=False):
-            yield from _in_folder(top, path, True) if recursive and not entry.name.startswith(".") else ()
-        elif _is_document(entry.name):
+            if recursive and not entry.name.startswith("."):
+                yield from _in_folder(top, path, True, choice)
+        elif choice.takes(entry.name, partial(_head, path)):
             yield Source(str(path), path.relative_to(top).as_posix(), partial(_local, path))
 
 
-def _in_bucket(address: str, recursive: bool) -> Iterator[Source]:
+def _in_bucket(address: str, recursive: bool, choice: Choice) -> Iterator[Source]:
     name, start = _bucket_and_key(address)
     bucket = _bucket(name)
     if start and not start.endswith("/"):
@@ -112,7 +116,7 @@ def _in_bucket(address: str, recursive: bool) -> Iterator[Source]:
         # A folder typed without its slash; else the start of some names.
         start += "/" if any(bucket.keys(f"{start}/", recursive=True)) else ""
     for key in bucket.keys(start, recursive):
-        if _is_document(key.rpartition("/")[2]):
+        if not key.endswith("/") and choice.takes(key.rpartition("/")[2], partial(bucket.head, key)):
             inside = "/".join(map(safe_name, key[start.rfind("/") + 1 :].split("/")))
             yield Source(f"s3://{name}/{key}", inside, partial(_downloaded, bucket, key))
 

@@ -18,6 +18,7 @@ from oatmill.model.page import (
 )
 from oatmill.model.report import Check, Disagreement, Method, PageReport, Reason
 from oatmill.model.sheet import Area, OcrResult, Sheet, Style, Word
+from oatmill.model.text_layer import PlacedWord, TextLayer
 
 __all__ = [
     "FURNITURE",
@@ -42,6 +43,7 @@ __all__ = [
     "PageReport",
     "PageSummary",
     "PageTask",
+    "PlacedWord",
     "Properties",
     "ReadSettings",
     "Reason",
@@ -49,6 +51,7 @@ __all__ = [
     "Sheet",
     "SourceFile",
     "Style",
+    "TextLayer",
     "Word",
     "WordBox",
 ]

@@ -9,6 +9,7 @@ from oatmill.geometry import Box
 from oatmill.model.elements import Element
 from oatmill.model.report import Check, Disagreement, PageReport
 from oatmill.model.sheet import Sheet
+from oatmill.model.text_layer import TextLayer
 
 # A record block before it has an id: its text, its box and its score.
 Block = tuple[str, Box | None, float | None]
@@ -39,6 +40,7 @@ class ReadSettings(Struct, frozen=True):
     count_words: bool = True  # if not, a page's count only tells whether it has any
     notes_pictures: bool = True  # tell whether a page has pictures that were not read
     image: bool = False  # keep a picture of each page
+    text_layer: bool = False  # keep the places of the words that OCR read
 
     @property
     def layout_unit(self) -> str | None:
@@ -96,6 +98,7 @@ class PageContent(Struct, frozen=True):
     sheet: Sheet | None = None
     elements: Sequence[Element] = ()
     image: bytes = b""  # JPEG
+    text_layer: TextLayer | None = None
 
 
 class PackedPage(Struct, frozen=True, array_like=True):
@@ -107,6 +110,7 @@ class PackedPage(Struct, frozen=True, array_like=True):
     image: bytes = b""  # JPEG
     has_word_boxes: bool = False
     fields: bytes = b""  # list[Field], as MessagePack
+    text_layer: bytes = b""  # TextLayer, as MessagePack
 
 
 class SourceFile(Struct):
@@ -121,6 +125,10 @@ class SourceFile(Struct):
     has_layered_forms: bool = False  # some form XObject is optional content
     numbers: tuple[int, ...] = ()  # if it is a batch: each page's number in the whole document
     token: bytes = field(default_factory=lambda: os.urandom(12))  # a path may hold another file next time
+
+    def index_of(self, number: int) -> int:
+        """Return which page of this file, from 1, is this page of the whole document."""
+        return self.numbers.index(number) + 1 if self.numbers else number
 
     def __repr__(self) -> str:
         return f"SourceFile({self.kind})"

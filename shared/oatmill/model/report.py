@@ -30,6 +30,7 @@ class Reason(_Name):
     TEXT_BESIDE_PICTURES = auto()
     CONFIRMED_BY_OCR = auto()
 
+    PICTURE = auto()
     NO_TEXT = auto()
     OUTLINED_TEXT = auto()
     SCAN_WITH_STAMP = auto()

@@ -76,7 +76,7 @@ def _write_exports(
                 parts.load_any_pages(number, pages)
         if Need.SOURCE in needs_of(plan.exports):
             parts.load_source(pages)
-        assembly = Assembly(plan.info, pages, Options(**plan.options))
+        assembly = Assembly(plan.info, pages, Options(**plan.options)).prepare(plan.exports)
         reports = assembly.metadata.page_reports
         retry = any(page.method is Method.UNREAD and page.reason in PASSING_REASONS for page in reports)
         if retry and document.status == "done":

@@ -36,6 +36,13 @@ class ForeignBucket:
             ):
                 yield from (item["Key"] for item in page.get("Contents", []))
 
+    def head(self, key: str, size: int) -> bytes:
+        """Return the object's first bytes, or none if it cannot be read, which `open` will then report."""
+        try:
+            return self._s3.get_object(Bucket=self._name, Key=key, Range=f"bytes=0-{size - 1}")["Body"].read()
+        except (ClientError, BotoCoreError):
+            return b""
+
     @contextmanager
     def open(self, key: str) -> Iterator[IO[bytes]]:
         with _named_failures():

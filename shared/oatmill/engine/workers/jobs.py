@@ -1,7 +1,7 @@
 """All that a worker can be asked to do. A job is sent to it whole, and yields its results as it gets them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -94,6 +94,19 @@ class WriteBatch(Job[None]):
         with _opened(self.source) as reader:
             reader.write_batch(self.numbers, Path(self.target))
         yield None
+
+
+@dataclass(frozen=True)
+class WriteSearchable(Job[str | None]):
+    """Yield each warning, and None after each page."""
+
+    source: SourceFile
+    layers: Mapping[int, bytes]
+    target: str
+
+    def run(self) -> Iterator[str | None]:
+        with _opened(self.source) as reader:
+            yield from reader.write_searchable(self.layers, Path(self.target))
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import mmap
 from collections.abc import Collection
 from pathlib import Path
 
-from oatmill.errors import OatmillError, PasswordRequired, UnsupportedType
+from oatmill.errors import READABLE, OatmillError, PasswordRequired, UnsupportedType
 
 OLE_MAGIC = b"\xd0\xcf\x11\xe0"
 _SAVE_AS = "Open it and save it as DOCX or PDF."
@@ -46,14 +46,14 @@ def refuse_ole(path: Path) -> OatmillError:
         if has("EncryptedPackage"):
             return encrypted()
         kind = next((kind for stream, kind in _OLE_STREAMS.items() if has(stream)), "an old Office file")
-    return UnsupportedType(f"The file is {kind}, not a PDF or DOCX.", _SAVE_AS)
+    return UnsupportedType(f"The file is {kind}, not {READABLE}.", _SAVE_AS)
 
 
 def refuse_zip(names: Collection[str], media_type: bytes) -> OatmillError:
     kinds = [kind for part, kind in _MEDIA_TYPES.items() if part in media_type]
     kinds += [kind for start, kind in _ZIP_FOLDERS.items() if any(name.startswith(start) for name in names)]
     if kinds:
-        return UnsupportedType(f"The file is {kinds[0]}, not a PDF or DOCX.", _SAVE_AS)
+        return UnsupportedType(f"The file is {kinds[0]}, not {READABLE}.", _SAVE_AS)
     return UnsupportedType(
-        "The file is a zip archive, not a PDF or DOCX.", "Unpack it, and give the documents in it one by one."
+        f"The file is a zip archive, not {READABLE}.", "Unpack it, and give the documents in it one by one."
     )

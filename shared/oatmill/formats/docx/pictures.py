@@ -11,6 +11,8 @@ from PIL import Image
 
 from oatmill.formats.docx.items import Picture
 from oatmill.formats.docx.package import DamagedPart, Package
+from oatmill.formats.image.colours import flattened
+from oatmill.formats.previews import preview
 from oatmill.limits import MAX_RENDER_PIXELS, MAX_RENDER_SIDE
 
 # Pillow would hand some other formats to outside programs.
@@ -20,7 +22,6 @@ SCREEN_DPI, OCR_DPI = 96, 250
 MAX_ENLARGEMENT = 3.0
 # Bullets and rules are smaller than a legible word.
 MIN_SIDE_PIXELS = 12
-JPEG_QUALITY = 70
 
 
 def digest(package: Package, part: str) -> str | None:
@@ -36,7 +37,7 @@ def digest(package: Package, part: str) -> str | None:
 def for_ocr(package: Package, picture: Picture) -> tuple[Image.Image, float]:
     """Return the picture in grey, and its dots per inch."""
     with _opened(package.read(picture.part)) as image:
-        grey = _on_white(image).convert("L")
+        grey = flattened(image).convert("L")
     # A picture that was shrunk to fit the page is still read at its full size.
     dpi = min(max(grey.width / picture.inches, SCREEN_DPI), OCR_DPI) if picture.inches > 0 else SCREEN_DPI
     room = min(math.sqrt(MAX_RENDER_PIXELS / (grey.width * grey.height)), MAX_RENDER_SIDE / max(grey.size))
@@ -47,15 +48,11 @@ def for_ocr(package: Package, picture: Picture) -> tuple[Image.Image, float]:
 
 def thumbnail(package: Package, longest_side: int) -> bytes:
     """Return the picture of its first page that the file was saved with, as JPEG. Empty if there is none."""
-    output = io.BytesIO()
     try:
         with _opened(package.read(package.related("", "thumbnail") or "")) as image:
-            flat = _on_white(image)
+            return preview(flattened(image).convert("RGB"), longest_side)
     except DamagedPart:
         return b""
-    flat.thumbnail((longest_side, longest_side))
-    flat.save(output, "JPEG", quality=JPEG_QUALITY)
-    return output.getvalue()
 
 
 @contextmanager
@@ -68,9 +65,3 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
                 yield image
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise DamagedPart from None
-
-
-def _on_white(image: Image.Image) -> Image.Image:
-    if not image.has_transparency_data:
-        return image.convert("RGB")
-    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA")).convert("RGB")

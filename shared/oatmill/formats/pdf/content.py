@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from oatmill.errors import InvalidPageSize, Unreadable
+from oatmill.formats.interface import PAGE_IMAGE_PIXELS
 from oatmill.formats.pdf.annotations import PICTURED, Note, read_comments, read_notes
 from oatmill.formats.pdf.file import PdfFile
 from oatmill.formats.pdf.glyphs import mend_glyphs
@@ -16,7 +17,8 @@ from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.runs import count_words, read_runs
 from oatmill.formats.pdf.sheet import read_sheet
 from oatmill.formats.pdf.xfa import with_xfa
-from oatmill.geometry import Box, compose, to_box
+from oatmill.formats.scans import scan_blocks, scan_layer, scan_report
+from oatmill.geometry import to_box
 from oatmill.model import (
     Block,
     Method,
@@ -29,11 +31,9 @@ from oatmill.model import (
     SourceFile,
 )
 
-PAGE_IMAGE_PIXELS = 1400
-
 
 def read_content(file: PdfFile, source: SourceFile, task: PageTask, settings: ReadSettings) -> PageContent:
-    index = source.numbers.index(task.number) + 1 if source.numbers else task.number
+    index = source.index_of(task.number)
     with file.page(index, source.user_units.get(index, 1.0)) as page:
         page.number, page.may_have_tracked_spaces = task.number, source.may_have_tracked_spaces
         hidden_warnings = leave_out_hidden(page, source.has_layered_forms, keep=settings.hidden_text)
@@ -75,6 +75,11 @@ def read_content(file: PdfFile, source: SourceFile, task: PageTask, settings: Re
         blocks = _runs(page, outcome, notes) if settings.record and not settings.layout_unit else []
         comments = read_comments(page, notes) if settings.comments and settings.elements else []
         content = PageContent(summary, blocks, sheet, comments, _image(page) if settings.image else b"")
+        if outcome.scan and settings.text_layer:
+            layer = scan_layer(
+                outcome.scan, page.shown_to_per_mille, replaces_text=not outcome.has_native_text
+            )
+            content = replace(content, text_layer=layer)
     return with_xfa(content, file, settings) if task.number == 1 else content
 
 
@@ -95,11 +100,11 @@ def _summarize(
         words += (
             count_words(page) if settings.count_words or outcome.check else len(page.text.split(maxsplit=1))
         )
-    confidence = round(outcome.scan.confidence, 3) if outcome.scan else None
+    verdict = (page.number, outcome.method, outcome.reason)
     return PageSummary(
-        PageReport(
-            page.number, outcome.method, outcome.reason, confidence, unread_boxes=_unread_boxes(page, outcome)
-        ),
+        scan_report(*verdict, outcome.scan, page.shown_to_per_mille)
+        if outcome.scan
+        else PageReport(*verdict),
         page.width,
         page.height,
         words,
@@ -113,20 +118,11 @@ def _summarize(
     )
 
 
-def _unread_boxes(page: PdfPage, outcome: Outcome) -> tuple[Box, ...]:
-    if not outcome.scan:
-        return ()
-    to_per_mille = compose(outcome.scan.to_picture, page.shown_to_per_mille)
-    return tuple(to_box(rect, to_per_mille) for rect in outcome.scan.unread)
-
-
 def _runs(page: PdfPage, outcome: Outcome, notes: Sequence[Note]) -> list[Block]:
     blocks = read_runs(page) if outcome.has_native_text else []
     blocks += [(note.text, to_box(note.rect, page.user_to_per_mille), None) for note in notes]
     blocks += [(a.text, to_box(a.rect, page.shown_to_per_mille), a.confidence) for a in outcome.pictures]
-    if outcome.scan and outcome.scan.text:
-        blocks.append((outcome.scan.text, None, outcome.scan.confidence))
-    return blocks
+    return blocks + scan_blocks(outcome.scan) if outcome.scan else blocks
 
 
 def _image(page: PdfPage) -> bytes:

@@ -1,8 +1,6 @@
 """Carry out a page's verdict: settle whether its native text, OCR or both are its content."""
 
-import time
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,16 +11,10 @@ from oatmill.formats.pdf.judge import BESIDE_PICTURES, Verdict
 from oatmill.formats.pdf.ocr_layer import is_poor, layer_check
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.pictures import has_unread_pictures, readable_pictures
-from oatmill.limits import OCR_PAGE_SECONDS
+from oatmill.formats.scans import LOW_CONFIDENCE, OCR_IS_OFF, page_recognizer, scan_warnings
 from oatmill.model import Area, Check, Disagreement, Method, OcrResult, PageTask, ReadSettings, Reason
 
-if TYPE_CHECKING:
-    from oatmill.ocr.recognize import Recognizer
-
-# Clean print is read with a confidence above 0.9; below this, one word in ten or more is wrong.
-LOW_CONFIDENCE = 0.75
 _DISAGREES = "OCR reads a number or sign otherwise; see disagreements in the metadata"
-_UNREAD_PRINT = "OCR could not read some of its print; see unread_boxes in the page's report"
 _UNCHECKED = "its text looks garbled, and OCR has not checked it"
 
 
@@ -64,12 +56,6 @@ def carry_out(
     return _verified(outcome, page, task, settings) if settings.verify else outcome
 
 
-def _recognizer(settings: ReadSettings) -> "Recognizer":
-    from oatmill.ocr.recognize import Recognizer
-
-    return Recognizer(settings.ocr_language, time.monotonic() + OCR_PAGE_SECONDS)
-
-
 def _with_ocr(
     verdict: Verdict, page: PdfPage, has_notes: bool, task: PageTask, settings: ReadSettings
 ) -> Outcome:
@@ -77,13 +63,13 @@ def _with_ocr(
     if not (settings.use_ocr or settings.force_ocr):
         if verdict.is_suspicion:
             return Outcome(Method.NATIVE, reason, warnings=(_UNCHECKED,))
-        return Outcome(Method.SKIPPED, reason, keeps_native, ("it needs OCR, which use_ocr turns off",))
+        return Outcome(Method.SKIPPED, reason, keeps_native, (OCR_IS_OFF,))
     if not task.ocr:
         return Outcome(Method.UNREAD, reason, keeps_native, awaits_ocr=True)
 
     from oatmill.formats.pdf.scan import read_scan
 
-    recognizer = _recognizer(settings)
+    recognizer = page_recognizer(settings)
     if scan := read_scan(page, recognizer, hide_text=keeps_native):
         return replace(_weigh(scan, verdict, page.shown_text), engine=recognizer.engine_name())
     is_blank = not has_notes and not (keeps_native and page.shown_text.strip())
@@ -113,15 +99,7 @@ def _weigh(scan: OcrResult, verdict: Verdict, native_text: str) -> Outcome:
     if is_stamped and scan.confidence < MIN_PICTURE_CONFIDENCE:
         warning = "OCR found no legible text in its picture; if there is some, check ocr_language"
         return Outcome(Method.NATIVE, Reason.TEXT_BESIDE_PICTURES, warnings=(warning,))
-    doubt = "OCR has low confidence; check ocr_language and the quality of the scan"
-    warnings: tuple[str, ...] = ("OCR found no text",) if not scan.words else (doubt,) if is_unsure else ()
-    warnings += _gaps(scan)
-    return Outcome(Method.OCR, verdict.reason, verdict.keeps_native, warnings, scan)
-
-
-def _gaps(scan: OcrResult) -> tuple[str, ...]:
-    """Return the warnings about what a reading lacks, however sure OCR is of its words."""
-    return (_UNREAD_PRINT,) if scan.unread else ()
+    return Outcome(Method.OCR, verdict.reason, verdict.keeps_native, scan_warnings(scan), scan)
 
 
 def _with_layer(
@@ -135,7 +113,7 @@ def _with_layer(
 
     from oatmill.formats.pdf.scan import read_scan
 
-    recognizer = _recognizer(settings)
+    recognizer = page_recognizer(settings)
     try:
         if not is_poor(page, recognizer):
             return outcome
@@ -144,7 +122,7 @@ def _with_layer(
     scan = read_scan(page, recognizer, hide_text=False)
     if scan and scan.confidence >= LOW_CONFIDENCE:
         engine = recognizer.engine_name()
-        return Outcome(Method.OCR, Reason.POOR_TEXT_LAYER, False, _gaps(scan), scan, engine=engine)
+        return Outcome(Method.OCR, Reason.POOR_TEXT_LAYER, False, scan_warnings(scan), scan, engine=engine)
     warning = "its old OCR layer is poor, and OCR is unsure of it too; check ocr_language"
     return Outcome(Method.NATIVE, Reason.POOR_TEXT_LAYER, warnings=(warning,))
 
@@ -155,7 +133,7 @@ def _verified(outcome: Outcome, page: PdfPage, task: PageTask, settings: ReadSet
 
     from oatmill.formats.pdf.verify import find_disagreements
 
-    recognizer = _recognizer(settings)
+    recognizer = page_recognizer(settings)
     found = find_disagreements(page, recognizer)
     warnings = outcome.warnings + (_DISAGREES,) * bool(found)
     return replace(outcome, disagreements=found, warnings=warnings, engine=recognizer.engine_name())
@@ -169,6 +147,6 @@ def _with_pictures(outcome: Outcome, page: PdfPage, task: PageTask, settings: Re
 
     from oatmill.formats.pdf.scan import read_pictures
 
-    recognizer = _recognizer(settings)
+    recognizer = page_recognizer(settings)
     pictures = read_pictures(page, wanted, recognizer)
     return replace(outcome, digests=tuple(found), pictures=pictures, engine=recognizer.engine_name())

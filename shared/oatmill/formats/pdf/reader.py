@@ -1,6 +1,6 @@
 """A PDF as the engine opens and reads it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -60,3 +60,8 @@ class PdfReader(Reader):
         from oatmill.formats.pdf.subset import write_subset
 
         write_subset(self._file, numbers, target)
+
+    def write_searchable(self, layers: Mapping[int, bytes], target: Path) -> Iterator[str | None]:
+        from oatmill.formats.pdf.searchable import write_searchable
+
+        return write_searchable(self._file, layers, target)

@@ -1,7 +1,6 @@
 """Pictures of a page, or of a part of it."""
 
 import ctypes
-import io
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,11 +12,11 @@ from oatmill.formats.pdf.annotations import hiding_annotations
 from oatmill.formats.pdf.objects import TEXT, as_object
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.pdfium import raw
+from oatmill.formats.previews import preview
 from oatmill.geometry import Rect, area
 from oatmill.limits import MAX_IMAGE_PIXELS, MAX_RENDER_PIXELS, MAX_RENDER_SIDE
 from oatmill.model import Reason
 
-JPEG_QUALITY = 70
 # White text is lost on a lighter grey than this. Rulings and print cover less than the rest of a region.
 MIN_PAPER_GREY, MIN_PAPER_SHARE = 245, 0.8
 
@@ -55,9 +54,7 @@ def is_white(page: PdfPage, region: Rect) -> bool:
 
 def jpeg(page: PdfPage, longest_side: int) -> bytes:
     dpi = 72 * longest_side / (max(page.width, page.height) or 1)
-    output = io.BytesIO()
-    render(page, dpi, colour=True).save(output, "JPEG", quality=JPEG_QUALITY)
-    return output.getvalue()
+    return preview(render(page, dpi, colour=True), longest_side)
 
 
 @contextmanager

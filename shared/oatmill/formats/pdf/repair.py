@@ -132,7 +132,7 @@ def _rewrite(copy: Path, passwords: Sequence[str]) -> bool | None:
             declared = int(structure.pdf.Root.Pages.get("/Count", 0))
             lost = any(map(structure.is_damaged, range(1, len(structure.pages) + 1)))
             lost = lost or len(structure.pdf.pages) < declared
-            structure.pdf.save(rewritten, fix_metadata_version=False)
+            structure.pdf.save(rewritten, fix_metadata_version=False, encryption=structure.pdf.is_encrypted)
         except pikepdf.PasswordError:
             continue
         except DAMAGE:

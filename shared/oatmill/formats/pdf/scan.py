@@ -3,10 +3,10 @@
 import math
 import re
 from collections.abc import Sequence
-from statistics import median
 
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.render import hiding, render
+from oatmill.formats.scans import BEST_EM_PIXELS, MIN_EM_PIXELS, em_pixels
 from oatmill.geometry import Rect
 from oatmill.model import Area, OcrResult
 from oatmill.ocr.ink import is_blank
@@ -15,8 +15,6 @@ from oatmill.ocr.recognize import Recognizer
 DPI, PICTURE_DPI = 200, 250
 # Some scanners call a pixel a point. Their pages are drawn no larger than their pictures, or than this.
 USUAL_PAGE_PIXELS = 6_000_000
-# Tesseract misreads print of fewer pixels to the em than this, and does best near the second figure.
-MIN_EM_PIXELS, BEST_EM_PIXELS = 20, 32
 # OCR of clean print gets nearly all words right, and garbled text shares next to none with it.
 MIN_SHARED_WORDS = 0.5
 
@@ -29,11 +27,8 @@ def read_scan(page: PdfPage, recognizer: Recognizer, *, hide_text: bool) -> OcrR
             return None
         dpi = 72 * grey.width / page.width
         reading = recognizer.recognize(grey, dpi)
-        em_pixels = (
-            median(word.style.size for word in reading.words) * dpi / 72 if reading.words else BEST_EM_PIXELS
-        )
-        if em_pixels < MIN_EM_PIXELS:
-            larger = render(page, dpi * BEST_EM_PIXELS / em_pixels)
+        if (em := em_pixels(reading, dpi)) < MIN_EM_PIXELS:
+            larger = render(page, dpi * BEST_EM_PIXELS / em)
             if larger.width > 1.2 * grey.width:
                 again = recognizer.recognize(larger, 72 * larger.width / page.width)
                 return again if again.confidence >= reading.confidence else reading

@@ -11,6 +11,7 @@ from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.styles import moved
 from oatmill.formats.pdf.tags import find_tags, place_tags
 from oatmill.formats.pdf.words import read_words
+from oatmill.formats.scans import scan_sheet
 from oatmill.geometry import compose, invert, transform
 from oatmill.model import Area, OcrResult, Sheet
 
@@ -37,10 +38,9 @@ def read_sheet(
     if scan:
         to_scan = compose(page.user_to_shown, invert(scan.to_picture))
         stamps = [moved(word, compose(invert(to_sheet), to_scan)) for word in sheet.words]
-        to_per_mille = compose(scan.to_picture, page.shown_to_per_mille)
-        words = stamps + without_covered_boxes(scan.words, notes, to_scan)
-        sheet = Sheet(page.number, scan.width, scan.height, to_per_mille, words)
-        sheet.rulings, sheet.shades, sheet.links = scan.rulings, scan.shades, read_links(page, to_scan)
+        sheet = scan_sheet(page.number, scan, page.shown_to_per_mille)
+        sheet.words = stamps + without_covered_boxes(sheet.words, notes, to_scan)
+        sheet.links = read_links(page, to_scan)
         return sheet
     drawing = page.drawing
     (sheet.rulings, sheet.shades, sheet.curves, sheet.dots), suspects = page.native.paths(to_sheet)
