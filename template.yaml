@@ -28,6 +28,11 @@ Parameters:
     Default: eng+fra+deu
     AllowedPattern: "[a-z_]+([+][a-z_]+)*"
     Description: The Tesseract languages that are built into the OCR image.
+  OcrModel:
+    Type: String
+    Default: ppocr
+    AllowedValues: [ppocr, none]
+    Description: Whether PP-OCR and its model are built into the OCR image, beside Tesseract.
   BuildId:
     Type: String
     Default: ""
@@ -360,8 +365,9 @@ Resources:
       Dockerfile: functions/ocr/Dockerfile
       DockerBuildArgs:
         LANGUAGES: !Ref OcrLanguages
+        MODEL: !Ref OcrModel
     Properties:
-      Description: Reads one batch of pages, with Tesseract where they need it.
+      Description: Reads one batch of pages, with OCR where they need it.
       PackageType: Image
       ImageConfig:
         Command: [handler.handler]

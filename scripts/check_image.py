@@ -1,7 +1,7 @@
-"""Builds the OCR image, and has it read a page as Lambda would: not as root, through the runtime client.
+"""Builds the OCR image, and has it read a page with each engine as Lambda would.
 
-It needs neither Docker nor an image registry. The Dockerfile's base is replaced by the same Debian
-release from debootstrap, whose Python is 3.11.
+It runs not as root, through the runtime client. It needs neither Docker nor an image registry.
+The Dockerfile's base is replaced by the same Debian release from debootstrap, whose Python is 3.11.
 """
 
 import json
@@ -24,7 +24,10 @@ from PIL import Image, ImageDraw, ImageFont
 
 from oatmill.cloud.messages import DirectBatch, DirectRequest, DirectResult
 from oatmill.engine.store import PageStore
+from oatmill.errors import OatmillError
 from oatmill.local.emulator import CREDENTIALS, HOST
+from oatmill.ocr import ENGINES
+from scripts.ocr_model import stage_model
 
 RELEASE = "bookworm"
 # Not the default, so that the build argument is seen to work.
@@ -106,12 +109,16 @@ def build(buildah: Buildah) -> None:
     )
 
 
-def scanned_page() -> bytes:
+def scanned_page(engine: str) -> bytes:
     image, pdf = Image.new("L", (1700, 2200), 255), BytesIO()
     ImageDraw.Draw(image).text((200, 300), SENTENCE, 0, ImageFont.load_default(48))
     image.save(pdf, "PDF", resolution=200)
     batch = DirectBatch(
-        file=pdf.getvalue(), number=1, pictures=None, options={"ocr_language": READ_AS}, exports=["oats"]
+        file=pdf.getvalue(),
+        number=1,
+        pictures=None,
+        options={"ocr_language": READ_AS, "ocr_engine": engine},
+        exports=["oats"],
     )
     return DirectRequest(direct=batch, seconds=CALL_SECONDS).model_dump_json().encode()
 
@@ -143,26 +150,35 @@ def call(buildah: Buildah, container: str, command: list[str], event: bytes) -> 
     return body
 
 
+def check_reading(engine: str, reply: bytes) -> None:
+    result = DirectResult.model_validate_json(reply)
+    if result.error:
+        sys.exit(f"The image could not read the page with {engine}: {result.error.message}")
+    with closing(PageStore()) as pages:
+        pages.load(BytesIO(result.pages))
+        page = pages.get(1)
+    record, used = page.record.decode(), page.summary.ocr_engine
+    if SENTENCE not in record or not used.startswith(engine):
+        sys.exit(f"Asked for {engine}, the image read with {used}: {record}")
+    print(f"The OCR image, built for {LANGUAGES} and run as user {LAMBDA_USER}, read with {used}: {SENTENCE}")
+
+
 def main() -> None:
     if os.geteuid() != 0:
         sys.exit("debootstrap and buildah's chroot need root. Run: sudo make check-deploy")
+    try:
+        stage_model(is_wanted=True)
+    except OatmillError as error:
+        sys.exit(str(error))
     with TemporaryDirectory(prefix="oatmill-image-") as store:
         buildah = Buildah(Path(store))
         build(buildah)
         config = json.loads(buildah("inspect", "--type=image", "ocr"))["OCIv1"]["config"]
         if config.get("User", "root") in ("root", "0"):
             sys.exit("The image's user is root.")
-        container = buildah("from", "--pull-never", "ocr")
-        reply = call(buildah, container, config["Entrypoint"] + config["Cmd"], scanned_page())
-    result = DirectResult.model_validate_json(reply)
-    if result.error:
-        sys.exit(f"The image could not read the page: {result.error.message}")
-    with closing(PageStore()) as pages:
-        pages.load(BytesIO(result.pages))
-        record = pages.get(1).record.decode()
-    if SENTENCE not in record:
-        sys.exit(f"The image misread the page: {record}")
-    print(f"The OCR image, built for {LANGUAGES} and run as user {LAMBDA_USER}, read: {SENTENCE}")
+        container, command = buildah("from", "--pull-never", "ocr"), config["Entrypoint"] + config["Cmd"]
+        for engine in ENGINES:
+            check_reading(engine, call(buildah, container, command, scanned_page(engine)))
 
 
 if __name__ == "__main__":

@@ -15,9 +15,10 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 from oatmill.cloud.recipe import recipe_for
 from oatmill.cloud.settings import StackSettings
-from oatmill.errors import InvalidOption
+from oatmill.errors import InvalidOption, OatmillError
 from oatmill.local.deploy import load_template
 from scripts.lambda_python import lambda_python, path_with
+from scripts.ocr_model import stage_model
 
 # Nothing in these can change a stored result, so a change to them makes no result stale.
 _NOT_BUILD = {"api", "cli", "library", "local", "__pycache__"}
@@ -27,14 +28,14 @@ class NotReady(Exception):
     """Its text names the cause and the remedy."""
 
 
-def build_id(languages: str, root: Path = Path()) -> str:
+def build_id(languages: str, root: Path = Path(), model: str = "") -> str:
     """Changes with the code that reads documents, its pinned dependencies and the image's inputs."""
     files = [
         *root.glob("shared/oatmill/**/*"),
         *root.glob("functions/**/*"),
         *root.glob("requirements/lambda*"),
     ]
-    digest = hashlib.sha256(languages.encode())
+    digest = hashlib.sha256(f"{languages} {model}".encode())
     for name in sorted(path.relative_to(root) for path in files if path.is_file()):
         if not (_NOT_BUILD & set(name.parts) or name.name.startswith(".") or name.suffix == ".so"):
             digest.update(name.as_posix().encode() + hashlib.sha256((root / name).read_bytes()).digest())
@@ -91,6 +92,18 @@ def check_defaults(parameters: Mapping[str, str]) -> None:
     built = {"eng", *parameters["OcrLanguages"].split("+")}  # Debian's Tesseract always brings English
     if missing := set(recipe.options.ocr_language.split("+")) - built:
         raise NotReady(f"DefaultOptions reads {', '.join(sorted(missing))}. Add that to OcrLanguages.")
+    if recipe.options.ocr_engine == "ppocr" and parameters["OcrModel"] == "none":
+        raise NotReady("DefaultOptions reads with PP-OCR. Set OcrModel=ppocr.")
+
+
+def prepare_model(choice: str) -> str:
+    """Return the digest of the model that the image will hold, if any."""
+    if choice not in ("ppocr", "none"):
+        raise NotReady("OcrModel must be ppocr or none.")
+    try:
+        return stage_model(is_wanted=choice == "ppocr")
+    except (OatmillError, OSError) as error:
+        raise NotReady(f"{error} To deploy with Tesseract alone, add OcrModel=none to PARAMETERS.") from None
 
 
 def check_bucket(session: boto3.Session, bucket: str) -> None:
@@ -125,7 +138,7 @@ def commands(session: boto3.Session, stack: str, given: str) -> list[list[str]]:
     check_defaults(parameters)
     if parameters["ExistingBucket"]:
         check_bucket(session, parameters["ExistingBucket"])
-    parameters["BuildId"] = build_id(parameters["OcrLanguages"])
+    parameters["BuildId"] = build_id(parameters["OcrLanguages"], model=prepare_model(parameters["OcrModel"]))
     print(
         f"Deploying build {parameters['BuildId']} as {stack}, to account {account} in {session.region_name}."
     )

@@ -39,6 +39,16 @@ def shared_data():
 
 
 @pytest.fixture
+def ppocr_model(monkeypatch):
+    from tests.ocr.models import bundled_model
+
+    if not (folder := bundled_model()):
+        pytest.skip("the ppocr extra is not installed")
+    monkeypatch.setenv("OATMILL_MODEL_DIR", str(folder))
+    return folder
+
+
+@pytest.fixture
 def replace_module(tmp_path, monkeypatch):
     """Have this test's workers import the given source in place of an installed module."""
     from oatmill.engine.workers import pool

@@ -46,6 +46,8 @@ def described(name, value):
 def flags():
     root = typer.main.get_command(app)
     for name, command in {"": root, **root.commands}.items():
+        if name:
+            yield from (f"oatmill {name} {inner}" for inner in getattr(command, "commands", ()))
         for parameter in command.params:
             yield from (" ".join(filter(None, ("oatmill", name, flag))) for flag in parameter.opts)
 

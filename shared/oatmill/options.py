@@ -26,6 +26,9 @@ class Options(BaseModel):
     force_ocr: bool = Field(default=False, description="Read every page with OCR")
     ocr_images: bool = Field(default=False, description="Also read the pictures on native pages")
     ocr_language: str = Field(default="eng", description="Tesseract codes, such as fra or eng+deu")
+    ocr_engine: Literal["auto", "tesseract", "ppocr"] = Field(
+        default="auto", description="tesseract, ppocr, or auto: PP-OCR, if installed, where Tesseract is poor"
+    )
     password: str | None = Field(default=None, repr=False, description="Opens a locked PDF")
     hidden_text: bool = Field(default=False, description="Keep text that a reader of the page cannot see")
     comments: bool = Field(default=False, description="Also give a DOCX's comments and a PDF's notes")

@@ -3,7 +3,8 @@
 import pytest
 from moto import mock_aws
 
-from oatmill.local.deploy import ROOT
+from oatmill.local.deploy import ROOT, _build_id
+from oatmill.ocr.ppocr.model import find_model
 from scripts.deploy import NotReady, build_id, commands
 from tests.cloud.world import new_session
 
@@ -19,7 +20,18 @@ def docker(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def session(docker, monkeypatch):
+def model(tmp_path, monkeypatch):
+    folder = tmp_path / "model"
+    folder.mkdir()
+    for name in ("my_det.onnx", "my_rec.onnx"):
+        (folder / name).write_text(name)
+    monkeypatch.setenv("OATMILL_MODEL_DIR", str(folder))
+    monkeypatch.setattr("scripts.ocr_model.STAGED", tmp_path / "staged")
+    return folder
+
+
+@pytest.fixture
+def session(docker, model, monkeypatch):
     # moto's CloudFormation needs further packages, so tests/stack tries this look-up on the emulator.
     earlier = {"mill": {"OcrLanguages": "spa", "BuildId": "old"}}
     monkeypatch.setattr("scripts.deploy.deployed_parameters", lambda _, stack: earlier.get(stack, {}))
@@ -45,6 +57,8 @@ def test_missing_credentials_are_named(session, monkeypatch):
         ("AlarmMail=a@example.com", "AlarmEmail"),
         ("DefaultOptions='block=word'", "'blocks'"),
         ("DefaultOptions=ocr_language=spa", "Add that to OcrLanguages"),
+        ("DefaultOptions=ocr_engine=ppocr OcrModel=none", "Set OcrModel=ppocr"),
+        ("OcrModel=no", "ppocr or none"),
         ("ExistingBucket=absent", "Cannot use the bucket"),
         ("ExistingBucket=silent", "does not send its events"),
         ("ExistingBucket=far-away", "is in eu-west-1"),
@@ -65,7 +79,7 @@ def test_build_and_deploy_get_the_build_id_and_keep_earlier_parameters(session):
     assert build[-1] == deploy[-1]
     for pair in (
         'OcrLanguages="spa"',
-        f'BuildId="{build_id("spa")}"',
+        f'BuildId="{build_id("spa", model=find_model().digest)}"',
         'DefaultOptions="ocr_language=spa blocks=line"',
     ):
         assert pair in deploy[-1]
@@ -89,3 +103,23 @@ def test_build_id_follows_what_can_change_a_result(tmp_path, name, counts):
     assert build_id("eng+fra", tmp_path) != before
     path.write_text("two")
     assert (build_id("eng", tmp_path) != before) == counts
+
+
+def test_model_is_built_in_unless_declined(session, tmp_path):
+    commands(session, "oatmill", "")
+    assert {path.name: path.read_text() for path in tmp_path.glob("staged/*")} == {
+        "det.onnx": "my_det.onnx",
+        "rec.onnx": "my_rec.onnx",
+    }
+    build, _ = commands(session, "oatmill", "OcrModel=none")
+    assert (list((tmp_path / "staged").iterdir()), 'OcrModel="none"' in build[-1]) == ([], True)
+
+
+def test_both_stacks_builds_change_with_the_model(session, model):
+    def builds():
+        return commands(session, "oatmill", "")[0][-1], _build_id(b"layer")
+
+    before = builds()
+    assert builds() == before
+    (model / "my_rec.onnx").write_text("another")
+    assert set(builds()).isdisjoint(before)

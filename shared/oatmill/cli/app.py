@@ -6,6 +6,7 @@ import typer
 
 from oatmill.cli.arguments import settings_help
 from oatmill.cli.extract import extract
+from oatmill.cli.models import models
 from oatmill.cli.operate import backfill, reprocess, status
 from oatmill.cli.serve import serve
 from oatmill.cli.submit import submit
@@ -24,6 +25,7 @@ app.command()(serve)
 app.command()(status)
 app.command()(reprocess)
 app.command()(backfill)
+app.add_typer(models, name="models")
 
 
 def _print_version(asked: bool) -> None:

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from oatmill.layout.document.multicolumn import is_multicolumn
 from oatmill.model import Check, DocumentInfo, Metadata, Method, PageReport, PageSummary, Reason
 from oatmill.model.metadata import NOT_READ
@@ -32,13 +34,7 @@ def summarize(info: DocumentInfo, pages: Sequence[PageSummary], options: Options
     words = sum(page.words for page in pages)
     unread = [report for report in reports.values() if report.method is Method.UNREAD]
     tools = [f"oatmill {__version__}", f"pdfium {info.pdfium}"]
-    tools += sorted(
-        {
-            page.ocr_engine or f"tesseract {page.tesseract}"
-            for page in pages
-            if page.ocr_engine or page.tesseract
-        }
-    )
+    tools += sorted({engine for page in pages for engine in _engines(page)})
     return Metadata(
         sha256=info.sha256,
         sha1hex=info.sha1hex,
@@ -66,11 +62,18 @@ def summarize(info: DocumentInfo, pages: Sequence[PageSummary], options: Options
 
 
 def _report(page: PageSummary) -> PageReport:
-    return (
-        PageReport(page.report.page_number, Method.UNREAD, Reason.OCR_NOT_RUN)
-        if page.awaits_ocr
-        else page.report
-    )
+    if page.awaits_ocr:
+        return PageReport(page.report.page_number, Method.UNREAD, Reason.OCR_NOT_RUN)
+    if engines := _engines(page):
+        return replace(page.report, engine="+".join(engine.split()[0] for engine in engines))
+    return page.report
+
+
+def _engines(page: PageSummary) -> list[str]:
+    """Return the name and version of each OCR engine that read the page."""
+    if page.tesseract:
+        return [f"tesseract {page.tesseract}"]
+    return page.ocr_engine.split("; ") if page.ocr_engine else []
 
 
 def _embedded_file_warnings(info: DocumentInfo) -> list[str]:

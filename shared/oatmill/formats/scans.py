@@ -34,7 +34,7 @@ def page_recognizer(settings: ReadSettings) -> "Recognizer":
     """Return a recognizer that has the time for one page."""
     from oatmill.ocr.recognize import Recognizer
 
-    return Recognizer(settings.ocr_language, time.monotonic() + OCR_PAGE_SECONDS)
+    return Recognizer(settings.ocr_language, time.monotonic() + OCR_PAGE_SECONDS, settings.ocr_engine)
 
 
 def em_pixels(scan: OcrResult, dpi: float) -> float:

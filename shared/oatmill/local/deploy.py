@@ -8,6 +8,8 @@ import shutil
 import time
 import zipfile
 from collections.abc import Mapping
+from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,8 @@ from botocore.exceptions import ClientError
 from samtranslator.yaml_helper import yaml_parse
 
 from oatmill.cloud.admin.client import StackError
+from oatmill.errors import OcrUnavailable
+from oatmill.ocr.ppocr.model import find_model, has_extra
 
 STACK_NAME = "oatmill"
 CODE_BUCKET = "oatmill-code"
@@ -99,10 +103,13 @@ def _definition(path: Path) -> bytes:
 
 
 def _build_id(layer: bytes) -> str:
-    """Changes with the code or with Tesseract, so that a kept stack reads a file afresh after either does."""
+    """Changes with the code, an OCR engine or its model, so that a kept stack then reads a file afresh."""
     tesseract = shutil.which("tesseract")
     installed = Path(tesseract).stat().st_mtime_ns if tesseract else 0
-    return hashlib.sha256(layer + str(installed).encode()).hexdigest()[:12]
+    engines: list[object] = [installed, bool(find_spec("tesserocr"))]
+    with suppress(OcrUnavailable):
+        engines += [find_model().digest, has_extra()]
+    return hashlib.sha256(layer + str(engines).encode()).hexdigest()[:12]
 
 
 def _zip(folder: Path, prefix: str) -> bytes:

@@ -17,6 +17,7 @@ import botocore.session
 from botocore.config import Config
 
 from oatmill.cloud.admin.client import StackError
+from oatmill.ocr.ppocr.model import MODEL_VARIABLE, model_folder
 
 HOST = "127.0.0.1"
 REGION = "us-east-1"
@@ -105,6 +106,7 @@ def _return_messages(saved: Path) -> None:
 def _environment(folder: Path, port: int, keep: bool) -> dict[str, str]:
     return {
         **{name: value for name, value in os.environ.items() if name.startswith(_INHERITED)},
+        MODEL_VARIABLE: str(model_folder()),
         **CREDENTIALS,
         "AWS_CONFIG_FILE": os.devnull,
         "AWS_SHARED_CREDENTIALS_FILE": os.devnull,

@@ -90,3 +90,4 @@ class PageReport(Struct, frozen=True, gc=False):
     reason: Reason
     confidence: float | None = None
     unread_boxes: tuple[Box, ...] = ()  # around the print that OCR could not read
+    engine: str | None = None  # the OCR engines that read it: tesseract, ppocr or tesseract+ppocr

@@ -1,7 +1,8 @@
 """The registry of OCR engines. `recognize` prepares a picture for any of them."""
 
-from oatmill.ocr import tesseract
+from oatmill.ocr import ppocr, tesseract
 from oatmill.ocr.interface import Engine
 
-ENGINES: dict[str, Engine] = {"tesseract": tesseract}
+ENGINES: dict[str, Engine] = {"tesseract": tesseract, "ppocr": ppocr}
+# It reads first under `ocr_engine=auto`.
 DEFAULT_ENGINE = "tesseract"

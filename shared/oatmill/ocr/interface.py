@@ -15,6 +15,7 @@ class OcrLine(Struct):
     height: float  # from the descenders to the ascenders, whether or not the line has any
     baseline: float
     starts_paragraph: bool
+    angle: int = 0  # degrees clockwise; a turned line's baseline says nothing
 
 
 class Output(Struct):

@@ -8,7 +8,7 @@ from PIL import Image, ImageOps
 from oatmill.geometry import IDENTITY, Matrix, compose, invert, quarter_turns, rotation, scaling, transform
 from oatmill.model import OcrResult, Style, Word
 from oatmill.model.sheet import ASCENT_EM, DESCENT_EM
-from oatmill.ocr import DEFAULT_ENGINE, ENGINES
+from oatmill.ocr import DEFAULT_ENGINE, ENGINES, auto
 from oatmill.ocr.ink import ink, is_blank, paper, whiten
 from oatmill.ocr.interface import OcrLine, Output
 from oatmill.ocr.skew import find_lines
@@ -40,16 +40,14 @@ class Recognizer:
     """Reads pictures with one engine, until a `time.monotonic` deadline."""
 
     def __init__(self, languages: str, deadline: float, engine: str = DEFAULT_ENGINE) -> None:
-        self._name, self._engine, self._languages, self._deadline = (
-            engine,
-            ENGINES[engine],
-            languages,
-            deadline,
-        )
+        self._is_auto = engine == "auto"
+        first = DEFAULT_ENGINE if self._is_auto else engine
+        self._engine, self._used = ENGINES[first], {first: None}
+        self._languages, self._deadline = languages, deadline
 
     def engine_name(self) -> str:
-        """Return the engine's name and version, as `tool_version` shows them."""
-        return f"{self._name} {self._engine.version()}"
+        """Return the name and version of each engine that has read, as `tool_version` shows them."""
+        return "; ".join(f"{name} {ENGINES[name].version()}" for name in self._used)
 
     def recognize(self, grey: Image.Image, dpi: float) -> OcrResult:
         self._engine.require(self._languages)
@@ -72,6 +70,10 @@ class Recognizer:
                 if turned.confidence > output.confidence:
                     turns, drawing, output = other, redrawn, turned
         unread = find_unread(drawing.writing, output.lines, _usual_em(output.lines, dpi))
+        if self._is_auto and auto.is_wanted(output, unread, self._languages):
+            output = auto.read_with_ppocr(drawing.writing, output, unread, dpi, self._deadline)
+            unread = find_unread(drawing.writing, output.lines, _usual_em(output.lines, dpi))
+            self._used["ppocr"] = None
         width, height = level.size[:: -1 if turns % 2 else 1]
         to_upright = compose(to_level, quarter_turns(turns, *level.size))
         unit = 72 / dpi

@@ -83,7 +83,7 @@ def _read_pictures(
     from oatmill.formats.docx.pictures import for_ocr
     from oatmill.ocr.recognize import Recognizer
 
-    recognizer = Recognizer(settings.ocr_language, time.monotonic() + OCR_PAGE_SECONDS)
+    recognizer = Recognizer(settings.ocr_language, time.monotonic() + OCR_PAGE_SECONDS, settings.ocr_engine)
     scores, loss = {}, None
     for item in wanted:
         assert item.picture

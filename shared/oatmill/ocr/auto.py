@@ -1,0 +1,95 @@
+"""The engine `auto`: after Tesseract, PP-OCR reads the lines that it read poorly or missed."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+from PIL import Image
+
+from oatmill.geometry import Rect, area, holds_centre, intersection, union
+from oatmill.ocr import ppocr
+from oatmill.ocr.interface import OcrLine, Output
+from oatmill.ocr.ppocr.model import is_installed
+from oatmill.ocr.ppocr.scripts import lacking
+
+# Tesseract gives nearly every word of clean print this confidence, and few words that it gets wrong.
+SURE = 0.9
+# Books stay under this share of other words, and nearly all receipts and faxes are over it.
+MAX_UNSURE_SHARE = 0.2
+# A word with less confidence, where PP-OCR sees no line, is a speck or a part of a picture.
+MIN_LONE_CONFIDENCE = 0.8
+# A line is read whole if no stretch longer than this many of its heights is without a word.
+MAX_BARE_HEIGHTS = 0.9
+# The detector needs this much around unread print to see its lines whole.
+MARGIN_INCHES = 0.3
+
+_Word = tuple[str, Rect, float]
+
+
+def is_wanted(output: Output, unread: Sequence[Rect], languages: str) -> bool:
+    """Tell whether Tesseract has left work, and PP-OCR is installed with the languages' scripts."""
+    if not (unread or _is_poor(output)) or not is_installed():
+        return False
+    return not lacking(languages, ppocr.load_networks().characters)
+
+
+def read_with_ppocr(
+    grey: Image.Image, output: Output, unread: Sequence[Rect], dpi: float, deadline: float
+) -> Output:
+    """Read the unsure and incomplete lines of a poor page, or only the unread print of a good one."""
+    from oatmill.ocr.ppocr.lines import find_lines, read_line, rect_of
+
+    networks, is_poor = ppocr.load_networks(), _is_poor(output)
+    band = None
+    if not is_poor:
+        _, top, _, bottom = union(unread)
+        band = (max(int(top - MARGIN_INCHES * dpi), 0), min(int(bottom + MARGIN_INCHES * dpi), grey.height))
+    words = [word for line in output.lines for word in line.words]
+    readings = []
+    for corners in find_lines(networks, grey, dpi, band):
+        rect = rect_of(corners)
+        is_missed = any(area(intersection(rect, other)) for other in unread)
+        is_due = is_missed or (is_poor and not _is_well_read(rect, words))
+        readings.append((rect, read_line(networks, grey, corners, deadline) if is_due else None))
+    return Output(merge(output.lines, readings, MIN_LONE_CONFIDENCE if is_poor else 0), output.rulings)
+
+
+def _is_poor(output: Output) -> bool:
+    unsure = [confidence < SURE for line in output.lines for _, _, confidence in line.words]
+    return sum(unsure) >= MAX_UNSURE_SHARE * len(unsure)
+
+
+def _is_well_read(rect: Rect, words: Sequence[_Word]) -> bool:
+    """Tell whether sure words fill a line from end to end."""
+    inside = sorted((box[0], box[2], confidence) for _, box, confidence in words if holds_centre(rect, box))
+    ends, starts = [rect[0], *(word[1] for word in inside)], [*(word[0] for word in inside), rect[2]]
+    longest = max(start - end for end, start in zip(ends, starts, strict=True))
+    is_full = bool(inside) and longest <= MAX_BARE_HEIGHTS * (rect[3] - rect[1])
+    return is_full and all(confidence >= SURE for _, _, confidence in inside)
+
+
+def merge(
+    lines: Sequence[OcrLine], readings: Sequence[tuple[Rect, OcrLine | None]], min_lone: float
+) -> list[OcrLine]:
+    """Put the new lines in place of the words within their rectangles, keeping Tesseract's order.
+
+    A word that is in no rectangle stays only if its confidence is at least `min_lone`.
+    """
+    fresh = [(rect, line) for rect, line in readings if line]
+
+    def stays(word: _Word) -> bool:
+        _, box, confidence = word
+        if any(holds_centre(rect, box) for rect, _ in fresh):
+            return False
+        return confidence >= min_lone or any(holds_centre(rect, box) for rect, _ in readings)
+
+    groups = [
+        [replace(line, words=words)] if (words := list(filter(stays, line.words))) else [] for line in lines
+    ] or [[]]
+    for rect, line in fresh:
+        groups[min(range(len(lines)), key=lambda at: _distance(rect, lines[at]), default=0)].append(line)
+    return [line for group in groups for line in ppocr.in_rows(group)]
+
+
+def _distance(rect: Rect, line: OcrLine) -> float:
+    across = max(line.words[0][1][0] - rect[2], rect[0] - line.words[-1][1][2], 0)
+    return abs(line.baseline - (rect[1] + rect[3]) / 2) + across
