@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from itertools import count, islice
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import IO
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -108,7 +109,8 @@ class PictureFile:
         raise Unreadable(Reason.DAMAGED)
 
     def _load(self, forgiving: bool) -> tuple[Image.Image, bool]:
-        with _unguarded(forgiving), _open(self.path) as image:
+        # Given a path, Pillow maps an uncoded TIFF into memory, and garbles one that lies on its side.
+        with _unguarded(forgiving), self.path.open("rb") as file, _open(file) as image:
             if image.format == "PNG" and not forgiving:
                 with _open(self.path) as checked:
                     checked.verify()  # decoding passes over the checksums
@@ -122,15 +124,15 @@ class PictureFile:
             return ImageChops.invert(flat) if is_negative else flat, b"Decode" not in said
 
 
-def _open(path: Path) -> Image.Image:
+def _open(file: Path | IO[bytes]) -> Image.Image:
     with _unguarded():
         try:
-            return Image.open(path, formats=_FORMATS)
+            return Image.open(file, formats=_FORMATS)
         except UnidentifiedImageError:
             from pi_heif import register_heif_opener
 
             register_heif_opener(thumbnails=False, depth_images=False, aux_images=False, decode_threads=1)
-            return Image.open(path, formats=["HEIF"])
+            return Image.open(file, formats=["HEIF"])
 
 
 def _frame(image: Image.Image) -> Frame:

@@ -73,7 +73,7 @@ class _TextRemover:
             elif operator == "Tr" and operands:
                 mode = operands[0]
             elif operator == "Do" and operands and depth < MAX_FORM_DEPTH:
-                form = entry(entry(entry(owner, "/Resources"), "/XObject"), str(operands[0]))
+                form = entry(entry(inherited(owner, "/Resources"), "/XObject"), str(operands[0]))
                 if (copy := self._edited_form(form, mode, depth + 1)) is not None:
                     forms[str(operands[0])] = copy
         if forms:

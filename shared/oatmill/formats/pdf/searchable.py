@@ -52,8 +52,9 @@ def write_searchable(file: PdfFile, layers: Mapping[int, bytes], target: Path) -
 def _add_layer(
     pdf: pikepdf.Pdf, page: pikepdf.Object, layer: TextLayer, to_user: Matrix, font: InvisibleFont
 ) -> None:
-    resources = page.Resources = own_resources(page, "/Font")
     old = enclosed_content(pdf, page, without_text=layer.replaces_text)
+    resources = own_resources(page, "/Font")
     name = next(name for number in count() if (name := Name(f"/Oatmill{number}")) not in resources.Font)
     resources.Font[name] = font.object
+    page.Resources = resources
     page.Contents = pdf.make_stream(old + layer_content(layer, to_user, font, name))
