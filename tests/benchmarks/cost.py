@@ -15,6 +15,7 @@ from unittest.mock import patch
 
 from moto import mock_aws
 from moto.core.models import botocore_stubber
+from PIL import Image
 
 from oatmill.cloud.messages import BatchRequest, MergeRequest
 from oatmill.cloud.steps.merge import merge
@@ -26,7 +27,7 @@ from tests.benchmarks.api import ENVIRONMENT, PAGES, native_pdf
 from tests.benchmarks.measure import descendants_cpu, one_core, row
 from tests.cloud.world import World
 from tests.corpus.scoring import DATA
-from tests.pdfs import join_pdfs
+from tests.pdfs import image_pdf, join_pdfs
 
 TEXTRACT = 1.50  # dollars for 1,000 pages of DetectDocumentText
 # Dollars each, on demand in us-east-1, without the free tier.
@@ -46,26 +47,35 @@ PRICES = {
 # Lambda bills the wait for each request too.
 WAIT_SECONDS = {"s3": 0.030, "dynamodb": 0.008, "stepfunctions": 0.050, "events": 0.030}
 LOG_KB_A_CALL = 2
+FORM_DPI = 90
 
 
 def rows():
     scans = sorted(DATA.glob("scans/*.pdf"))
     scanned = join_pdfs(*(path.read_bytes() for path in scans[:: len(scans) // PAGES][:PAGES]))
-    for kind, pdf, share, rounds in (("native", native_pdf(), 60, 5), ("scanned", scanned, 12, 1)):
-        use, cpu = measure(pdf, rounds)
+    forms = join_pdfs(
+        *(image_pdf(Image.open(path), dpi=FORM_DPI) for path in sorted(DATA.glob("forms/*.png"))[:PAGES])
+    )
+    for kind, pdf, options, share, rounds in (
+        ("native pages", native_pdf(), "", 60, 5),
+        ("scanned pages", scanned, "", 12, 1),
+        ("scanned pages, with PP-OCR alone", scanned, "ocr_engine=ppocr", None, 1),
+        ("noisy forms, with Tesseract and then PP-OCR", forms, "", None, 1),
+    ):
+        use, cpu = measure(pdf, rounds, options)
         dollars = {name: count * PRICES[name] * 1000 / PAGES for name, count in use.items()}
         total = sum(dollars.values())
         largest = ", ".join(f"{name}s {cost / total:.0%}" for name, cost in Counter(dollars).most_common(3))
         yield row(
-            f"Estimated cost of 1,000 {kind} pages",
+            f"Estimated cost of 1,000 {kind}",
             total,
             "${:.4f}",
-            at_most=TEXTRACT / share,
+            at_most=share and TEXTRACT / share,
             peers=f"1/{TEXTRACT / total:.0f} of Textract's ${TEXTRACT:.2f}; {cpu:.2f} s of CPU a document; {largest}",
         )
 
 
-def measure(pdf, rounds):
+def measure(pdf, rounds, options):
     """What one document uses of each priced thing on warm functions, and its CPU seconds."""
     with (
         patch.dict(os.environ, ENVIRONMENT),
@@ -76,6 +86,7 @@ def measure(pdf, rounds):
         pool.dismiss()
         world = World()
         world.stack.settings.default_exports = load_template()["Parameters"]["DefaultExports"]["Default"]
+        world.stack.settings.default_options = options
         meter = Meter(world)
         world.process("warm-up", native_pdf() + b"\n")
         results = [meter.run(f"inbox/{number}.pdf", pdf + b"%%%d\n" % number) for number in range(rounds)]

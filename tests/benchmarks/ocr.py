@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 
@@ -24,25 +25,29 @@ TURNS, SKEWS = (90, 180, 270), (5, -5, 2.5, -1.5, 3.7, -4)
 def rows():
     scans = sorted(DATA.glob("scans/*.pdf"))
     texts = {name: {} for name in ("ours", "plain", "turned", "skewed")}
-    cpu = {"ours": 0.0, "plain": 0.0}
+    cpu, warned = {"ours": 0.0, "plain": 0.0}, set()
     for scan, turn, skew in zip(scans, cycle(TURNS), cycle(SKEWS)):
         language = "fra" if scan.name.startswith("fr_") else "eng"
-        for name, read in (("ours", ours), ("plain", plain)):
+        for name, read in (("ours", partial(ours, warned=warned)), ("plain", plain)):
             cpu[name] += cpu_of(lambda: texts[name].update({scan.name: read(scan, language)}))  # noqa: B023
         texts["turned"][scan.name] = ours(turned(scan, turn), language)
         texts["skewed"][scan.name] = ours(turned(scan, skew), language)
     rates = {name: error_rate(found) for name, found in texts.items()}
     yield row(
-        "OCR error rate", rates["ours"], "{:.2%}", at_most=0.021, peers=f"Tesseract {rates['plain']:.2%}"
+        "OCR error rate", rates["ours"], "{:.2%}", at_most=0.0172, peers=f"Tesseract {rates['plain']:.2%}"
     )
     for name, how in (("turned", "by quarters"), ("skewed", "by up to 5°")):
         yield row(f"OCR error rate, {name} {how}", rates[name], "{:.2%}", at_most=rates["ours"] + 0.01)
     each = f"Tesseract takes {cpu['plain'] / len(scans):.2f} s a page"
-    yield row("OCR, CPU over plain Tesseract", cpu["ours"] / cpu["plain"], "{:.2f}×", at_most=1, peers=each)
+    yield row("OCR, CPU over plain Tesseract", cpu["ours"] / cpu["plain"], "{:.2f}×", at_most=0.7, peers=each)
+    yield row("OCR, scans that warn", len(warned), "{}", at_most=2)
 
 
-def ours(source, language):
-    return oatmill.extract(source, exports="text", ocr_language=language).text()
+def ours(source, language, warned=None):
+    result = oatmill.extract(source, exports="text", ocr_language=language)
+    if result.warnings and warned is not None:
+        warned.add(source)
+    return result.text()
 
 
 def plain(scan, language):

@@ -1,5 +1,7 @@
 """Each tool's way to do the same job on one file, with OCR off."""
 
+from functools import cache
+
 import pypdfium2
 
 
@@ -56,3 +58,15 @@ def _liteparse(path, form):
         ocr_enabled=False, output_format=form, keep_headers_footers=True, quiet=True, num_workers=1
     )
     return parser.parse(str(path))
+
+
+def rapidocr_text(path):
+    """The one peer here that is an OCR engine: RapidOCR as it comes, on one thread."""
+    return "\n".join(_rapidocr()(str(path)).txts or ())
+
+
+@cache
+def _rapidocr():
+    from rapidocr import RapidOCR
+
+    return RapidOCR(params={"Global.log_level": "error", "EngineConfig.onnxruntime.intra_op_num_threads": 1})

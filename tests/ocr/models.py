@@ -3,7 +3,8 @@
 from importlib.util import find_spec
 from pathlib import Path
 
+from oatmill.ocr.ppocr.model import has_extra
+
 
 def bundled_model():
-    spec = find_spec("rapidocr")
-    return Path(spec.origin).with_name("models") if spec else None
+    return Path(find_spec("rapidocr").origin).with_name("models") if has_extra() else None

@@ -1,5 +1,6 @@
 """The engine `auto`: after Tesseract, PP-OCR reads the lines that it read poorly or missed."""
 
+import time
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -49,7 +50,9 @@ def read_with_ppocr(
         rect = rect_of(corners)
         is_missed = any(area(intersection(rect, other)) for other in unread)
         is_due = is_missed or (is_poor and not _is_well_read(rect, words))
-        readings.append((rect, read_line(networks, grey, corners, deadline) if is_due else None))
+        # Once the time is up, Tesseract's reading of the rest is better than none.
+        is_due = is_due and time.monotonic() < deadline
+        readings.append((rect, read_line(networks, grey, corners) if is_due else None))
     return Output(merge(output.lines, readings, MIN_LONE_CONFIDENCE if is_poor else 0), output.rulings)
 
 

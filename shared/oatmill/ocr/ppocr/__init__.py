@@ -1,10 +1,12 @@
 """PP-OCRv6. Its libraries are an extra and slow to import, so they are loaded only once it is to read."""
 
+import time
 from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from oatmill.errors import OcrUnavailable
+from oatmill.errors import OcrUnavailable, Unreadable
+from oatmill.model import Reason
 from oatmill.ocr.interface import OcrLine, Output
 from oatmill.ocr.ppocr.model import find_model, has_extra
 from oatmill.ocr.ppocr.scripts import lacking
@@ -31,8 +33,13 @@ def run(grey: Image.Image, languages: str, dpi: float, deadline: float, *, one_b
 
     from oatmill.ocr.ppocr.lines import find_lines, read_line
 
-    lines = (read_line(loaded, grey, corners, deadline) for corners in find_lines(loaded, grey, dpi))
-    return Output(in_rows([line for line in lines if line]), [])
+    lines = []
+    for corners in find_lines(loaded, grey, dpi):
+        if time.monotonic() > deadline:
+            raise Unreadable(Reason.OCR_TIMEOUT)
+        if line := read_line(loaded, grey, corners):
+            lines.append(line)
+    return Output(in_rows(lines), [])
 
 
 def load_networks() -> "Networks":

@@ -1,14 +1,11 @@
 """Find a picture's lines with PP-OCR, cut each out, and read it."""
 
 import math
-import time
 
 import numpy as np
 from PIL import Image
 
-from oatmill.errors import Unreadable
 from oatmill.geometry import Matrix, Rect, transform
-from oatmill.model import Reason
 from oatmill.ocr.interface import OcrLine, Output
 from oatmill.ocr.ppocr.networks import LINE_PIXELS, Corners, Networks
 from oatmill.ocr.ppocr.words import letters_to_line
@@ -46,10 +43,8 @@ def rect_of(corners: Corners) -> Rect:
     return (left, top, right, bottom)
 
 
-def read_line(networks: Networks, grey: Image.Image, corners: Corners, deadline: float) -> OcrLine | None:
+def read_line(networks: Networks, grey: Image.Image, corners: Corners) -> OcrLine | None:
     """Return the line in the picture's pixels, or None if it is not legible."""
-    if time.monotonic() > deadline:
-        raise Unreadable(Reason.OCR_TIMEOUT)
     left, top, right, bottom = rect_of(corners)
     turns = (0, 1, 3) if bottom - top > MIN_TURNED_RATIO * (right - left) else (0,)
     lines = filter(None, (_read_turned(networks, grey, corners, turn) for turn in turns))
