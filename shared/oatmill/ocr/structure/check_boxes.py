@@ -6,12 +6,13 @@ import cv2
 import numpy as np
 from msgspec import Struct
 
-from oatmill.geometry import holds_centre
+from oatmill.geometry import area, holds_centre
 from oatmill.ocr.structure.marks import Bounds, Pixels, block, bounds_of, crop, opened, share
 
 # A smaller square is a bullet or a part of a letter, and a larger one is a frame.
 MIN_SIDE_LETTERS, MAX_SIDE_LETTERS, MIN_SIDE_PIXELS = 0.7, 3.6, 10
-MAX_ASPECT = 1.35
+# A box may be a little wider than it is high. Letters and digits are higher than they are wide.
+MAX_ASPECT, MAX_TALLNESS = 1.35, 1.2
 # Each side is inked over this share of its length, and is no thicker than this share of it.
 MIN_INKED_SHARE, MAX_FRAME_SHARE = 0.88, 0.25
 # A box fills this share of its bounds, even blurred. The round corners of a D leave it 0.92, and an O 0.85.
@@ -38,13 +39,13 @@ def find_check_boxes(ink: Pixels, letter: int, *, has_square_letters: bool) -> l
     straight = opened(ink, least - 2, 1) | opened(ink, 1, least - 2)
     boxes: list[CheckBox] = []
     blots = []
-    for bounds in _squares(straight, ink, least, MAX_SIDE_LETTERS * letter):
+    for bounds, is_hole in _squares(straight, ink, least, MAX_SIDE_LETTERS * letter):
         if not _is_square(ink, bounds) or _is_cell(ink, bounds):
             continue
         is_letter_like = has_square_letters or bounds[3] - bounds[1] <= MAX_LETTER_LIKE_LETTERS * letter
         if _spaces(ink, bounds) < 1 + is_letter_like or any(holds_centre(b.bounds, bounds) for b in boxes):
             continue
-        if is_letter_like and _is_part_of_more(ink, bounds):
+        if (is_letter_like or not is_hole) and _is_part_of_more(ink, bounds):
             continue
         square = crop(ink, *bounds)
         frame = _frame_width(square)
@@ -79,8 +80,8 @@ def erase_check_box(grey: Pixels, ink: Pixels, box: CheckBox) -> None:
     crop(grey, *around)[mask] = np.quantile(crop(grey, *around), 0.9)
 
 
-def _squares(straight: Pixels, ink: Pixels, least: float, most: float) -> Iterator[Bounds]:
-    """Yield the bounds of what straight strokes outline, and of what they enclose, from the largest."""
+def _squares(straight: Pixels, ink: Pixels, least: float, most: float) -> Iterator[tuple[Bounds, bool]]:
+    """Yield the bounds of what straight strokes outline, or enclose as a hole, from the largest."""
     found, tree = cv2.findContours(straight, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     squares = []
     for outline, links in zip(found, tree[0] if found else (), strict=True):
@@ -88,10 +89,11 @@ def _squares(straight: Pixels, ink: Pixels, least: float, most: float) -> Iterat
         short, long = sorted((right - left, bottom - top))
         if least * (1 - 2 * MAX_FRAME_SHARE) <= short and long <= min(most, MAX_ASPECT * short):
             # A box that touches a ruling has no outline of its own, but it has a hole.
-            squares.append(bounds if links[3] < 0 else _with_frame(ink, bounds))
-    for left, top, right, bottom in sorted(squares, key=lambda bounds: bounds[0] - bounds[2]):
-        if min(right - left, bottom - top) >= least:
-            yield (left, top, right, bottom)
+            squares.append((_with_frame(ink, bounds), True) if links[3] >= 0 else (bounds, False))
+    for bounds, is_hole in sorted(squares, key=lambda square: -area(square[0])):
+        width, height = bounds[2] - bounds[0], bounds[3] - bounds[1]
+        if min(width, height) >= least and height <= MAX_TALLNESS * width:
+            yield bounds, is_hole
 
 
 def _with_frame(ink: Pixels, hole: Bounds) -> Bounds:
@@ -145,7 +147,8 @@ def _is_part_of_more(ink: Pixels, bounds: Bounds) -> bool:
     """Tell whether ink runs along the outside, as it does round the bowl of a 9. A tick only crosses it."""
     left, top, right, bottom = bounds
     around = crop(ink, left - 2, top - 2, right + 2, bottom + 2)
-    return any(share(np.rot90(around, turn)[0]) > MAX_CROSSED_SHARE for turn in range(4))
+    far, near = (sum(share(np.rot90(around, turn)[at]) > MAX_CROSSED_SHARE for turn in range(4)) for at in (0, 1))
+    return far > 0 or near > 2
 
 
 def _frame_width(square: Pixels) -> int:

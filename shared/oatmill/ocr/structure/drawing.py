@@ -39,7 +39,7 @@ def find_drawing(picture: Image.Image, languages: str = "") -> Drawing:
     boxes = find_check_boxes(ink, letter, has_square_letters=has_square_letters)
     level, upright = find_lines(darkness, ink, letter)
     if level or upright:
-        erase_lines(grey, darkness, level, upright)
+        erase_lines(grey, darkness, ink, level, upright)
     for box in boxes:
         erase_check_box(grey, ink, box)
     return Drawing(

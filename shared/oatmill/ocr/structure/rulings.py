@@ -30,6 +30,8 @@ MAX_FLANK_SHARE = 0.3
 MIN_SMALL_PRINT_PIXELS = 5
 # A ruling that stops this short of another meets it.
 MAX_MISS_LETTERS = 0.4
+# A line's edge is blurred or ragged over this width.
+BLUR_PIXELS = 2
 # More lines that are not free-standing are the grain of a photograph or of hatching.
 MAX_SIDES = 2000
 
@@ -72,36 +74,35 @@ def lines_to_rulings(level: list[Line], upright: list[Line], letter: int) -> lis
     ]
 
 
-def erase_lines(grey: Pixels, darkness: Pixels, level: list[Line], upright: list[Line]) -> None:
+def erase_lines(grey: Pixels, darkness: Pixels, ink: Pixels, level: list[Line], upright: list[Line]) -> None:
     """Put paper in the lines' place, except where a letter's stroke runs into one."""
-    covered = np.zeros_like(grey)
-    for lines, view in ((level, covered), (upright, covered.T)):
+    across, down = np.zeros_like(grey), np.zeros_like(grey)
+    for lines, covered in ((level, across), (upright, down.T)):
         for line in lines:
-            top, band = _band(line, len(view))
-            view[top : top + len(band), line.start : line.end] |= band
-    letters = ink_of(darkness) & (1 - covered)
+            place, depth = _strip(line, len(covered))
+            covered[place] |= depth <= BLUR_PIXELS
     kept = np.zeros_like(grey)
-    for lines, strokes, view in ((level, letters, kept), (upright, letters.T, kept.T)):
+    for lines, marks, others, keep in ((level, ink, down, kept), (upright, ink.T, across.T, kept.T)):
         for line in lines:
-            top, band = _band(line, len(view))
-            place = np.s_[top : top + len(band), line.start : line.end]
-            view[place] |= _strokes_into(np.ascontiguousarray(strokes[place]), line)
-    cv2.add(grey, darkness, dst=grey, mask=covered & (1 - kept))
+            place, depth = _strip(line, len(marks))
+            keep[place] |= _letters_on(line, np.ascontiguousarray(marks[place] & (1 - others[place])), depth)
+    cv2.add(grey, darkness, dst=grey, mask=(across | down) & (1 - kept))
 
 
-def _band(line: Line, rows: int) -> tuple[int, Pixels]:
-    """Return the first row and the mask of a strip that holds a line, its blurred edges and a margin."""
-    top, bottom = max(int(line.tops.min()) - 5, 0), min(int(line.bottoms.max()) + 6, rows)
+def _strip(line: Line, rows: int) -> tuple[tuple[slice, slice], Pixels]:
+    """Return the place of a strip along a line, and how far outside the line each of its pixels lies."""
+    margin = 3 * BLUR_PIXELS
+    top, bottom = max(int(line.tops.min()) - margin, 0), min(int(line.bottoms.max()) + margin + 1, rows)
     row = np.arange(top, bottom)[:, None]
-    return top, ((row >= line.tops - 2) & (row <= line.bottoms + 2)).view(np.uint8)
+    return (slice(top, bottom), slice(line.start, line.end)), np.maximum(line.tops - row, row - line.bottoms)
 
 
-def _strokes_into(letters: Pixels, line: Line) -> Pixels:
-    """Return where strokes cross a line, and the blurred edge of the line where they only touch it."""
-    width = int(np.median(line.bottoms - line.tops)) + 5
-    strokes = opened(letters, 1, 3)
-    crossing = closed(cv2.dilate(strokes, block(3, 1)), 1, width + 2)
-    return cv2.bitwise_or(crossing, cv2.dilate(strokes, block(3, 5)))
+def _letters_on(line: Line, ink: Pixels, depth: Pixels) -> Pixels:
+    """Return the strokes that lie beside a line, and the line itself where strokes run into it."""
+    thickness = np.median(line.bottoms - line.tops) + 1
+    beside = cv2.dilate(ink & (depth >= BLUR_PIXELS), block(3, 3)) & (depth > 0)
+    joined = opened(ink, 1, thickness + BLUR_PIXELS) & cv2.dilate(beside, block(1, 2 * thickness + 1))
+    return cv2.bitwise_or(beside, joined)
 
 
 def _level_lines(darkness: Pixels, ink: Pixels, letter: int) -> Iterator[Line]:
@@ -122,7 +123,7 @@ def _level_lines(darkness: Pixels, ink: Pixels, letter: int) -> Iterator[Line]:
         place = np.s_[top:bottom, left:right]
         if _is_ruling(darkness[place] * own, ink[place] & own, thin[place] & own, letter):
             line = _traced(thin[place] & own, left, top, letter)
-            if _stands_out(line, darkness):
+            if np.median(line.bottoms - line.tops) < 1.5 * thickest and _stands_out(line, darkness):
                 yield line
 
 

@@ -23,6 +23,8 @@ MIN_HEIGHT_LETTERS, MIN_WIDTH_LETTERS, MIN_FILLED_SHARE = 1.1, 2.5, 0.85
 # In greys: how much darker than the paper beside it a shade is, and how little it changes from pixel to
 # pixel.
 MIN_SHADE_CONTRAST, MAX_SHADE_STEP = 8, 4
+# Its print and its grain leave this share of it within so many greys of its own.
+MIN_BARE_SHARE, MAX_SHADE_SPREAD = 0.4, 20
 # Shades are sought in a picture that is reduced to letters of this height.
 SMALL_LETTER_PIXELS = 8
 # A band behind light print is darker than this grey, over this share of its area.
@@ -48,6 +50,9 @@ def find_shades(grey: Pixels, letter: int) -> Iterator[tuple[Bounds, int]]:
         left, top, right, bottom = bounds_of(outline)
         if _is_box(outline, size - 2):
             tint = int(np.median(paper[top:bottom, left:right]))
+            # The strokes of a headline run together into a patch too, but one with no grey of its own.
+            if share(abs(small[top:bottom, left:right].astype(int) - tint) <= MAX_SHADE_SPREAD) < MIN_BARE_SHARE:
+                continue
             beside = [crop(paper, left, y, right, y + 1) for y in (top - 4, bottom + 3)]
             if any(row.size and np.quantile(row, 0.2) >= tint + MIN_SHADE_CONTRAST for row in beside):
                 yield ((left - 1) * step, (top - 1) * step, (right + 1) * step, (bottom + 1) * step), tint

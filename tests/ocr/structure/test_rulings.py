@@ -1,0 +1,61 @@
+from oatmill.ocr.structure.drawing import find_drawing
+from PIL import Image
+import numpy as np
+import pytest
+
+from tests.ocr.structure.pictures import SCALE, changed_pixels, drawing_of, in_points, line, picture
+from tests.pdfs import show
+
+
+@pytest.mark.parametrize(
+    ("style", "rise"),
+    [("0.1 w", 0), ("2 w", 0), ("0.85 G", 0), ("[3 1.5] 0 d", 0), ("0.5 w [0.6 0.6] 0 d", 0), ("0.5 w", 3)],
+    ids=["thin", "thick", "faint", "dashed", "dotted", "slanted"],
+)
+def test_ruling_is_found_and_taken_out(style, rise):
+    drawing = drawing_of(line(20, 100 - rise / 2, 300, 100 + rise / 2, style))
+    assert list(map(in_points, drawing.rulings)) == [pytest.approx((20, 100, 300, 100), abs=2)]
+    assert np.asarray(drawing.writing)[200:].min() > 230
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        show("oats — barley — rye", 20, 100, 10),
+        show("Oats " + "." * 60 + " 12", 20, 100, 10),
+        show("TITLE HILL", 20, 60, 48),
+        show("TITLE HILL", 20, 60, 40, "B"),
+        show("minimum illumination limit", 20, 100, 10, "C"),
+    ],
+    ids=["dashes", "leader", "headline", "bold headline", "serifs"],
+)
+def test_print_is_no_ruling(content):
+    drawing = drawing_of(content)
+    assert (drawing.rulings, drawing.shades, drawing.boxes) == ([], [], [])
+    assert drawing.writing.tobytes() == picture(content).tobytes()
+
+
+def test_headstroke_that_letters_hang_from_is_no_ruling():
+    stems = "".join(line(x, 100, x, 93, "1.2 w") for x in range(22, 60, 4))
+    assert drawing_of(line(20, 100, 60, 100) + stems).rulings == []
+
+
+def test_short_sides_of_cells_meet_the_rulings():
+    sides = "".join(line(x, 100, x, 114) for x in (20, 150, 300))
+    top, bottom, *uprights = drawing_of(line(20, 100, 300, 100) + line(20, 114, 300, 114) + sides).rulings
+    assert sorted(x / SCALE for x, *_ in uprights) == pytest.approx([20, 150, 300], abs=1)
+    assert {(side[1], side[3]) for side in uprights} == {tuple(sorted((top[1], bottom[1])))}
+
+
+def test_descenders_that_cross_an_underline_stay_whole():
+    text = show("gypsy jugglers pay jolly guy", 20, 100, 14)
+    writing = drawing_of(text + line(15, 98.6, 300, 98.6, "0.4 w")).writing
+    letters = np.asarray(picture(text)) < 60
+    assert np.count_nonzero(letters & (np.asarray(writing) > 128)) < 0.02 * np.count_nonzero(letters[200:])
+    assert changed_pixels(writing, picture(text)) < changed_pixels(picture(text), picture("")) / 10
+
+
+def test_grain_is_no_ruling():
+    grey = np.array(picture(""))
+    grey[200:400] = np.random.default_rng(1).integers(150, 256, grey[200:400].shape)
+    assert [r for r in find_drawing(Image.fromarray(grey)).rulings if 215 < r[1] < 385] == []

@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from oatmill.ocr.structure.drawing import find_drawing
+from tests.ocr.structure.pictures import changed_pixels, drawing_of, in_points, picture
+from tests.pdfs import show
+
+TITLE = show("Deliveries in March", 30, 105, 10, "B")
+
+
+@pytest.mark.parametrize(("fill", "ink"), [(0.85, 0), (0.2, 1)], ids=["pale", "dark"])
+def test_band_is_found_with_its_grey(fill, ink):
+    ((rect, colour),) = drawing_of(f" {fill} g 20 100 280 18 re f {ink} g {TITLE}").shades
+    assert in_points(rect) == pytest.approx((20, 100, 300, 118), abs=1.5)
+    assert colour == round(255 * fill) * 0x010101
+
+
+def test_light_print_becomes_dark():
+    writing = drawing_of(f" 0.2 g 20 100 280 18 re f 1 g {TITLE}").writing
+    assert changed_pixels(writing, picture(TITLE)) < 20
+
+
+def test_redaction_stays_black():
+    bar = " 20 100 280 18 re f "
+    assert changed_pixels(drawing_of(bar).writing, picture(bar)) == 0
+
+
+def test_shadow_is_no_shade():
+    grey = np.asarray(picture(TITLE))
+    light = 1 - 0.4 * np.sin(np.linspace(0, np.pi, len(grey)))[:, None] ** 4
+    assert find_drawing(Image.fromarray((grey * light).astype(np.uint8))).shades == []
