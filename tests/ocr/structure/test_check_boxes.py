@@ -38,6 +38,10 @@ def test_round_letter_is_no_box(font, size):
     assert states(show("O  D  0  Q  o  B  8  9  DO", 20, 100, size, font)) == []
 
 
+def test_square_bowl_with_a_stem_is_no_box():
+    assert states(" 0.8 w 40 100 12 12 re S " + line(40, 100, 40, 94, "0.8 w")) == []
+
+
 def test_cells_of_a_comb_are_no_boxes():
     assert states("".join(f" 0.6 w {x} 100 12 12 re S " for x in range(40, 100, 12))) == []
 

@@ -1,8 +1,8 @@
-from oatmill.ocr.structure.drawing import find_drawing
-from PIL import Image
 import numpy as np
 import pytest
+from PIL import Image
 
+from oatmill.ocr.structure.drawing import find_drawing
 from tests.ocr.structure.pictures import SCALE, changed_pixels, drawing_of, in_points, line, picture
 from tests.pdfs import show
 

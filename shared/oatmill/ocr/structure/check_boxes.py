@@ -15,6 +15,8 @@ MIN_SIDE_LETTERS, MAX_SIDE_LETTERS, MIN_SIDE_PIXELS = 0.7, 3.6, 10
 MAX_ASPECT, MAX_TALLNESS = 1.35, 1.2
 # Each side is inked over this share of its length, and is no thicker than this share of it.
 MIN_INKED_SHARE, MAX_FRAME_SHARE = 0.88, 0.25
+# A frame that blur has not widened to this is no thicker than this share of a side, as a letter's stroke is.
+BLURRED_PIXELS, MAX_THIN_SHARE = 5, 0.125
 # A box fills this share of its bounds, even blurred. The round corners of a D leave it 0.92, and an O 0.85.
 MIN_FILLED_SHARE = 0.955
 # In sides: the space that a box has on either hand, as the letter of a word has not. A box that is larger
@@ -40,7 +42,7 @@ def find_check_boxes(ink: Pixels, letter: int, *, has_square_letters: bool) -> l
     boxes: list[CheckBox] = []
     blots = []
     for bounds, is_hole in _squares(straight, ink, least, MAX_SIDE_LETTERS * letter):
-        if not _is_square(ink, bounds) or _is_cell(ink, bounds):
+        if not _is_square(ink, bounds) or _is_cell(ink, bounds) or _has_stem(ink, bounds):
             continue
         is_letter_like = has_square_letters or bounds[3] - bounds[1] <= MAX_LETTER_LIKE_LETTERS * letter
         if _spaces(ink, bounds) < 1 + is_letter_like or any(holds_centre(b.bounds, bounds) for b in boxes):
@@ -49,7 +51,9 @@ def find_check_boxes(ink: Pixels, letter: int, *, has_square_letters: bool) -> l
             continue
         square = crop(ink, *bounds)
         frame = _frame_width(square)
-        if frame > MAX_FRAME_SHARE * len(square) + 0.5:
+        if frame > min(
+            MAX_FRAME_SHARE * len(square) + 0.5, max(MAX_THIN_SHARE * len(square), BLURRED_PIXELS)
+        ):
             blots += [bounds] if share(square) > MIN_INKED_SHARE else []
         elif (is_ticked := _state(square[frame + 1 : -frame - 1, frame + 1 : -frame - 1])) is not None:
             boxes.append(CheckBox(bounds, is_ticked))
@@ -135,6 +139,20 @@ def _is_cell(ink: Pixels, bounds: Bounds) -> bool:
     return False
 
 
+def _has_stem(ink: Pixels, bounds: Bounds) -> bool:
+    """Tell whether an upright side runs on a little way, as that of a p or a d does. A ruling runs far."""
+    left, top, right, bottom = bounds
+    side = bottom - top
+    for x in (left + 1, right - 2):
+        for beyond in (
+            crop(ink, x, bottom, x + 1, bottom + side),
+            crop(ink, x, top - side, x + 1, top)[::-1],
+        ):
+            if side / 4 <= _full_rows(beyond) < 3 * side / 4:
+                return True
+    return False
+
+
 def _spaces(ink: Pixels, bounds: Bounds) -> int:
     """Count the hands, left and right, on which there is space."""
     left, top, right, bottom = bounds
@@ -147,7 +165,9 @@ def _is_part_of_more(ink: Pixels, bounds: Bounds) -> bool:
     """Tell whether ink runs along the outside, as it does round the bowl of a 9. A tick only crosses it."""
     left, top, right, bottom = bounds
     around = crop(ink, left - 2, top - 2, right + 2, bottom + 2)
-    far, near = (sum(share(np.rot90(around, turn)[at]) > MAX_CROSSED_SHARE for turn in range(4)) for at in (0, 1))
+    far, near = (
+        sum(share(np.rot90(around, turn)[at]) > MAX_CROSSED_SHARE for turn in range(4)) for at in (0, 1)
+    )
     return far > 0 or near > 2
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from oatmill.geometry import Rect
-from oatmill.ocr.structure.marks import Pixels, block, bounds_of, closed, ink_of, opened, outlines
+from oatmill.ocr.structure.marks import Pixels, block, bounds_of, closed, opened, outlines
 
 # A thicker line is a bar, or the stroke of a headline's letter.
 MAX_THICKNESS_LETTERS = 0.4

@@ -51,7 +51,10 @@ def find_shades(grey: Pixels, letter: int) -> Iterator[tuple[Bounds, int]]:
         if _is_box(outline, size - 2):
             tint = int(np.median(paper[top:bottom, left:right]))
             # The strokes of a headline run together into a patch too, but one with no grey of its own.
-            if share(abs(small[top:bottom, left:right].astype(int) - tint) <= MAX_SHADE_SPREAD) < MIN_BARE_SHARE:
+            if (
+                share(abs(small[top:bottom, left:right].astype(int) - tint) <= MAX_SHADE_SPREAD)
+                < MIN_BARE_SHARE
+            ):
                 continue
             beside = [crop(paper, left, y, right, y + 1) for y in (top - 4, bottom + 3)]
             if any(row.size and np.quantile(row, 0.2) >= tint + MIN_SHADE_CONTRAST for row in beside):
