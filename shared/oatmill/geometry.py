@@ -1,7 +1,9 @@
-"""Rectangles and affine maps. Unless a name says otherwise, y grows downwards."""
+"""Rectangles and maps of the plane. Unless a name says otherwise, y grows downwards."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from operator import mul
+from typing import Self
 
 # left, top, right, bottom
 Rect = tuple[float, float, float, float]
@@ -9,18 +11,57 @@ Rect = tuple[float, float, float, float]
 Matrix = tuple[float, float, float, float, float, float]
 # x, y, width, height: whole thousandths of the displayed page, from its top left.
 Box = tuple[int, int, int, int]
+# The 3 by 3 matrix of a projection.
+_Rows = Sequence[Sequence[float]]
 
 IDENTITY: Matrix = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 PER_MILLE = 1000
 
 
+class Projection(Matrix):
+    """A map in perspective, as from a flat sheet to a photograph of it. It serves wherever a matrix does.
+
+    Its six numbers are the matrix that agrees with it at three corners of the unit square.
+    """
+
+    rows: _Rows
+
+    def __new__(cls, rows: _Rows) -> Self:
+        (e, f), (a, b), (c, d) = (_project(rows, x, y) for x, y in ((0, 0), (1, 0), (0, 1)))
+        projection = super().__new__(cls, (a - e, b - f, c - e, d - f, e, f))
+        projection.rows = rows
+        return projection
+
+
+def _project(rows: _Rows, x: float, y: float) -> tuple[float, float]:
+    across, down, weight = (row[0] * x + row[1] * y + row[2] for row in rows)
+    return across / weight, down / weight
+
+
+def _rows(matrix: Matrix) -> _Rows:
+    return matrix.rows if type(matrix) is Projection else (matrix[::2], matrix[1::2], (0.0, 0.0, 1.0))
+
+
 def compose(first: Matrix, then: Matrix) -> Matrix:
+    if type(first) is Projection or type(then) is Projection:
+        columns = list(zip(*_rows(first), strict=True))
+        return Projection([[math.fsum(map(mul, row, column)) for column in columns] for row in _rows(then)])
     a, b, c, d, e, f = first
     g, h, i, j, k, m = then
     return (a * g + b * i, a * h + b * j, c * g + d * i, c * h + d * j, e * g + f * i + k, e * h + f * j + m)
 
 
 def invert(matrix: Matrix) -> Matrix:
+    if type(matrix) is Projection:
+        # A factor makes no difference to a projection, so the adjugate serves as its inverse.
+        (a, b, c), (d, e, f), (g, h, i) = matrix.rows
+        return Projection(
+            [
+                (e * i - f * h, c * h - b * i, b * f - c * e),
+                (f * g - d * i, a * i - c * g, c * d - a * f),
+                (d * h - e * g, b * g - a * h, a * e - b * d),
+            ]
+        )
     a, b, c, d, e, f = matrix
     det = a * d - b * c
     return (d / det, -b / det, -c / det, a / det, (c * f - d * e) / det, (b * e - a * f) / det)
@@ -50,6 +91,9 @@ def transform(rect: Rect, matrix: Matrix) -> Rect:
     """Return the upright rectangle around a mapped one."""
     # Branches in place of min and max, which cost several times as much: this runs for every line.
     left, top, right, bottom = rect
+    if type(matrix) is Projection:
+        corners = (_project(matrix.rows, x, y) for x in (left, right) for y in (top, bottom))
+        return union((x, y, x, y) for x, y in corners)
     a, b, c, d, e, f = matrix
     x0, x1 = (a * left, a * right) if a >= 0.0 else (a * right, a * left)
     x2, x3 = (c * top, c * bottom) if c >= 0.0 else (c * bottom, c * top)

@@ -94,9 +94,14 @@ class Options(BaseModel):
             raise ValueError("min_tokens should be at most max_tokens")
         return self
 
+    @property
+    def names_language(self) -> bool:
+        """Tell whether `ocr_language` was given, since its default is not a choice."""
+        return "ocr_language" in self.model_fields_set
+
     def stored(self) -> dict[str, Any]:
-        """Return the options in force, fit to keep: never the password."""
-        return self.model_dump(exclude={"password"})
+        """Return the options in force, fit to keep: never the password, nor a language that none named."""
+        return self.model_dump(exclude={"password"} if self.names_language else {"password", "ocr_language"})
 
     def page_numbers(self, count: int) -> list[int]:
         """Return the chosen pages of a document that has `count`."""

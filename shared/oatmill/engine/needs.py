@@ -18,6 +18,7 @@ def settings_for(options: Options, needs: Need) -> ReadSettings:
         force_ocr=options.force_ocr,
         ocr_images=options.ocr_images,
         ocr_language=options.ocr_language,
+        chooses_language=not options.names_language,
         ocr_engine=options.ocr_engine,
         hidden_text=options.hidden_text,
         comments=options.comments,

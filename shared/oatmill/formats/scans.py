@@ -34,7 +34,12 @@ def page_recognizer(settings: ReadSettings) -> "Recognizer":
     """Return a recognizer that has the time for one page."""
     from oatmill.ocr.recognize import Recognizer
 
-    return Recognizer(settings.ocr_language, time.monotonic() + OCR_PAGE_SECONDS, settings.ocr_engine)
+    return Recognizer(
+        settings.ocr_language,
+        time.monotonic() + OCR_PAGE_SECONDS,
+        settings.ocr_engine,
+        chooses_language=settings.chooses_language,
+    )
 
 
 def em_pixels(scan: OcrResult, dpi: float) -> float:
@@ -48,6 +53,10 @@ def scan_warnings(scan: OcrResult) -> tuple[str, ...]:
         warnings.append("OCR found no text")
     elif scan.confidence < LOW_CONFIDENCE:
         warnings.append("OCR has low confidence; check ocr_language and the quality of the scan")
+    if other := scan.other_language:
+        warnings.append(
+            f"it seems to be in {other.name}, which it was not read in; try ocr_language={other.code}"
+        )
     if scan.unread:
         warnings.append("OCR could not read some of its print; see unread_boxes in the page's report")
     return tuple(warnings)

@@ -25,6 +25,7 @@ class ReadSettings(Struct, frozen=True):
     force_ocr: bool = False
     ocr_images: bool = False
     ocr_language: str = "eng"
+    chooses_language: bool = False  # the user named none, so a page may be read in its own
     ocr_engine: str = "auto"
     hidden_text: bool = False
     comments: bool = False

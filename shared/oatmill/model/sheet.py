@@ -86,6 +86,11 @@ class Sheet(Struct):
     has_strikes: bool = False  # some word is struck
 
 
+class Language(Struct, frozen=True):
+    code: str  # Tesseract's
+    name: str  # as it reads after "it is in"
+
+
 class OcrResult(Struct):
     """What OCR found, in points on the straightened picture."""
 
@@ -98,3 +103,4 @@ class OcrResult(Struct):
     confidence: float
     unread: list[Rect] = []  # print that no legible word accounts for
     shades: list[tuple[Rect, int]] = []  # as a sheet's
+    other_language: Language | None = None  # the page's own, if it was not read in that

@@ -1,18 +1,34 @@
 """From a picture of text, however it lies, to upright words that know their place on it."""
 
 import re
+from functools import partial, reduce
 from statistics import median
 
+from msgspec.structs import replace
 from PIL import Image, ImageOps
 
-from oatmill.geometry import IDENTITY, Matrix, compose, invert, quarter_turns, rotation, scaling, transform
+from oatmill.geometry import (
+    IDENTITY,
+    Matrix,
+    Rect,
+    compose,
+    invert,
+    quarter_turns,
+    rotation,
+    scaling,
+    transform,
+    union,
+)
 from oatmill.model import OcrResult, Style, Word
-from oatmill.model.sheet import ASCENT_EM, DESCENT_EM
-from oatmill.ocr import DEFAULT_ENGINE, ENGINES, auto
+from oatmill.model.sheet import ASCENT_EM, DESCENT_EM, Language
+from oatmill.ocr import DEFAULT_ENGINE, ENGINES, auto, tesseract
 from oatmill.ocr.ink import ink, is_blank, paper, whiten
 from oatmill.ocr.interface import OcrLine, Output
+from oatmill.ocr.language import language_of_script, other_language
+from oatmill.ocr.photo import flatten_sheet
+from oatmill.ocr.reread import is_doubtful, read_again
 from oatmill.ocr.skew import find_lines
-from oatmill.ocr.structure.drawing import find_drawing
+from oatmill.ocr.structure.drawing import Drawing, find_drawing
 from oatmill.ocr.structure.words import set_words
 from oatmill.ocr.unread import MIN_LEGIBLE, find_unread
 
@@ -22,7 +38,11 @@ MIN_SKEW_DEGREES = 0.4
 MAX_TURNED_CONFIDENCE = 0.6
 MIN_GAIN_BY_TURNING = 0.12
 MIN_PICTURE_CONFIDENCE = 0.5
-PROBE_INCHES = (5.0, 1.5)
+PROBE_INCHES, SCRIPT_PROBE_INCHES = (5.0, 1.5), (6.0, 3.0)
+# Cyrillic and Greek, which share letters with Latin, are read as English with a confidence near 0.4.
+MAX_OTHER_SCRIPT_CONFIDENCE = 0.65
+# The models of two languages differ in their confidence by this much, even where both are right.
+MAX_LOSS_BY_LANGUAGE = 0.05
 # Ascender to descender, as a share of the em in common text faces.
 LINE_HEIGHT_EM = 0.92
 ASCENDER_EM = 0.68
@@ -39,7 +59,11 @@ _TURNS = (None, Image.Transpose.ROTATE_270, Image.Transpose.ROTATE_180, Image.Tr
 class Recognizer:
     """Reads pictures with one engine, until a `time.monotonic` deadline."""
 
-    def __init__(self, languages: str, deadline: float, engine: str = DEFAULT_ENGINE) -> None:
+    def __init__(
+        self, languages: str, deadline: float, engine: str = DEFAULT_ENGINE, *, chooses_language: bool = False
+    ) -> None:
+        """If it chooses the language, it reads a page that is in another in that one, where it can."""
+        self._chooses_language = chooses_language
         self._is_auto = engine == "auto"
         first = DEFAULT_ENGINE if self._is_auto else engine
         self._engine, self._used = ENGINES[first], {first: None}
@@ -51,7 +75,41 @@ class Recognizer:
 
     def recognize(self, grey: Image.Image, dpi: float) -> OcrResult:
         self._engine.require(self._languages)
-        grey = whiten(grey)
+        sheet, to_picture = flatten_sheet(grey, _usual_em([], dpi)) or (grey, IDENTITY)
+        drawing, output, to_upright = self._first_reading(whiten(sheet), dpi)
+        output, other = self._in_its_language(drawing.writing, output, dpi)
+        output, unread = self._with_leftovers(drawing.writing, output, dpi, can_be_read=other is None)
+        unit = 72 / dpi
+        to_points = scaling(unit, unit)
+        return OcrResult(
+            drawing.writing.width * unit,
+            drawing.writing.height * unit,
+            reduce(compose, (invert(to_points), invert(to_upright), to_picture, to_points)),
+            set_words([line for line in output.lines if not line.angle], drawing, unit)
+            + _turned_words(output.lines, unit),
+            [transform(ruling, to_points) for ruling in drawing.rulings],
+            _text(output.lines),
+            output.confidence,
+            [transform(rect, to_points) for rect in unread],
+            shades=[(transform(rect, to_points), colour) for rect, colour in drawing.shades],
+            other_language=other,
+        )
+
+    def read_picture(self, grey: Image.Image, dpi: float) -> OcrResult | None:
+        """Return None for a picture without text: in a photograph Tesseract finds a few doubtful letters."""
+        if is_blank(grey):
+            return None
+        result = self.recognize(ImageOps.expand(grey, round(dpi / 10), paper(grey)), dpi)
+        has_word = any(len(word.text) > 1 and any(map(str.isalnum, word.text)) for word in result.words)
+        return result if has_word and result.confidence >= MIN_PICTURE_CONFIDENCE else None
+
+    def read_upright(self, grey: Image.Image, dpi: float, *, one_block: bool = False) -> list[Word]:
+        """Return the words, in points, of a picture that is known to be clean, level and upright."""
+        self._engine.require(self._languages)
+        return _words(self._run(grey, dpi, one_block=one_block).lines, 72 / dpi)
+
+    def _first_reading(self, grey: Image.Image, dpi: float) -> tuple[Drawing, Output, Matrix]:
+        """Return what is drawn and what is read on the upright picture, and the map to that picture."""
         is_sideways, skew = find_lines(grey)
         level, to_level = _deskew(grey, skew)
         turns = self._best_turn(level, (1, 3, 0), dpi)[1] if is_sideways else 0
@@ -69,39 +127,45 @@ class Recognizer:
                 turned = self._run(redrawn.writing, dpi)
                 if turned.confidence > output.confidence:
                     turns, drawing, output = other, redrawn, turned
-        unread = find_unread(drawing.writing, output.lines, _usual_em(output.lines, dpi))
+        return drawing, output, compose(to_level, quarter_turns(turns, *level.size))
+
+    def _in_its_language(
+        self, grey: Image.Image, output: Output, dpi: float
+    ) -> tuple[Output, Language | None]:
+        """Return the best reading, and the page's language if that reading is in another."""
+        if self._engine is not tesseract:
+            return output, None  # PP-OCR has one model for all its languages
+        installed, found = tesseract.installed_languages(), None
+        if output.lines and output.confidence < MAX_OTHER_SCRIPT_CONFIDENCE:
+            script = tesseract.find_script(
+                _densest_piece(grey, dpi, SCRIPT_PROBE_INCHES), dpi, self._deadline
+            )
+            found = language_of_script(script, self._languages, installed)
+        found = found or other_language(_text(output.lines), self._languages)
+        if not found or not self._chooses_language or found.code not in installed:
+            return output, found
+        again = self._engine.run(grey, found.code, dpi, self._deadline)
+        if again.confidence < output.confidence - MAX_LOSS_BY_LANGUAGE:
+            return output, found
+        self._languages = found.code
+        return again, None
+
+    def _with_leftovers(
+        self, grey: Image.Image, output: Output, dpi: float, *, can_be_read: bool
+    ) -> tuple[Output, list[Rect]]:
+        """Read again what is unread or in doubt. Return the whole reading, and what is still unread."""
+        em = _usual_em(output.lines, dpi)
+        places = unread = find_unread(grey, output.lines, em)
         if self._is_auto and auto.is_wanted(output, unread, self._languages):
-            output = auto.read_with_ppocr(drawing.writing, output, unread, dpi, self._deadline)
-            unread = find_unread(drawing.writing, output.lines, _usual_em(output.lines, dpi))
+            output = auto.read_with_ppocr(grey, output, unread, dpi, self._deadline)
+            places = unread = find_unread(grey, output.lines, _usual_em(output.lines, dpi))
             self._used["ppocr"] = None
-        width, height = level.size[:: -1 if turns % 2 else 1]
-        to_upright = compose(to_level, quarter_turns(turns, *level.size))
-        unit = 72 / dpi
-        to_points = scaling(unit, unit)
-        return OcrResult(
-            width * unit,
-            height * unit,
-            compose(compose(invert(to_points), invert(to_upright)), to_points),
-            set_words(output.lines, drawing, unit),
-            [transform(ruling, to_points) for ruling in drawing.rulings],
-            _text(output.lines),
-            output.confidence,
-            [transform(rect, to_points) for rect in unread],
-            shades=[(transform(rect, to_points), colour) for rect, colour in drawing.shades],
-        )
-
-    def read_picture(self, grey: Image.Image, dpi: float) -> OcrResult | None:
-        """Return None for a picture without text: in a photograph Tesseract finds a few doubtful letters."""
-        if is_blank(grey):
-            return None
-        result = self.recognize(ImageOps.expand(grey, round(dpi / 10), paper(grey)), dpi)
-        has_word = any(len(word.text) > 1 and any(map(str.isalnum, word.text)) for word in result.words)
-        return result if has_word and result.confidence >= MIN_PICTURE_CONFIDENCE else None
-
-    def read_upright(self, grey: Image.Image, dpi: float, *, one_block: bool = False) -> list[Word]:
-        """Return the words, in points, of a picture that is known to be clean, level and upright."""
-        self._engine.require(self._languages)
-        return _words(self._run(grey, dpi, one_block=one_block).lines, 72 / dpi)
+        elif self._engine is tesseract and is_doubtful(output.lines):
+            places = [(0, 0, *grey.size)]
+        if places and can_be_read:
+            lines = read_again(grey, output.lines, places, em, partial(self._run, dpi=dpi, one_block=True))
+            output, unread = replace(output, lines=lines), find_unread(grey, lines, _usual_em(lines, dpi))
+        return output, unread
 
     def _best_turn(self, grey: Image.Image, choices: tuple[int, ...], dpi: float) -> tuple[float, int]:
         """Return the confidence and quarter turns at which a small piece of the picture reads best."""
@@ -131,11 +195,9 @@ def _turn(grey: Image.Image, turns: int) -> Image.Image:
     return grey if method is None else grey.transpose(method)
 
 
-def _densest_piece(grey: Image.Image, dpi: float) -> Image.Image:
+def _densest_piece(grey: Image.Image, dpi: float, size: tuple[float, float] = PROBE_INCHES) -> Image.Image:
     marks = ink(grey.reduce(3))
-    width, height = (
-        min(round(inches * dpi), side) for inches, side in zip(PROBE_INCHES, grey.size, strict=True)
-    )
+    width, height = (min(round(inches * dpi), side) for inches, side in zip(size, grey.size, strict=True))
     top = 3 * _densest(marks.resize((1, marks.height), Image.Resampling.BOX).tobytes(), height // 3)
     band = marks.crop((0, top // 3, marks.width, (top + height) // 3 + 1))
     left = 3 * _densest(band.resize((band.width, 1), Image.Resampling.BOX).tobytes(), width // 3)
@@ -161,9 +223,24 @@ def _words(lines: list[OcrLine], unit: float) -> list[Word]:
     return words
 
 
+def _turned_words(lines: list[OcrLine], unit: float) -> list[Word]:
+    """Return the words of the lines that run sideways, each as thick as its line."""
+    words = []
+    for line in lines:
+        if line.angle:
+            left, _, right, _ = union(rect for _, rect, _ in line.words)
+            style = Style(max(round(unit * (right - left) / LINE_HEIGHT_EM, 1), 1.0), angle=line.angle)
+            for text, (_, top, _, bottom), confidence in line.words:
+                words.append(
+                    Word(text, left * unit, top * unit, right * unit, bottom * unit, style, confidence)
+                )
+    return words
+
+
 def _usual_em(lines: list[OcrLine], dpi: float) -> float:
     """Return the pixels to the em of the body text, or a guess if too little is read to tell."""
-    ems = [_em(line) for line in lines for _, _, confidence in line.words if confidence >= MIN_LEGIBLE]
+    level = [line for line in lines if not line.angle]
+    ems = [_em(line) for line in level for _, _, confidence in line.words if confidence >= MIN_LEGIBLE]
     return max(median(ems) if len(ems) >= MIN_SAMPLE_WORDS else USUAL_EM_POINTS * dpi / 72, MIN_EM_PIXELS)
 
 

@@ -1,6 +1,5 @@
 """Read a DOCX, which is one page however long."""
 
-import time
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
@@ -9,7 +8,7 @@ from oatmill.errors import Unreadable
 from oatmill.formats.docx.document import read_docx
 from oatmill.formats.docx.items import StoryElement
 from oatmill.formats.docx.package import DamagedPart, Package
-from oatmill.limits import OCR_PAGE_SECONDS
+from oatmill.formats.scans import page_recognizer
 from oatmill.model import (
     FURNITURE,
     Block,
@@ -81,9 +80,8 @@ def _read_pictures(
         return _Pictures(tuple(found), bool(wanted), has_unusable=has_unusable)
 
     from oatmill.formats.docx.pictures import for_ocr
-    from oatmill.ocr.recognize import Recognizer
 
-    recognizer = Recognizer(settings.ocr_language, time.monotonic() + OCR_PAGE_SECONDS, settings.ocr_engine)
+    recognizer = page_recognizer(settings)
     scores, loss = {}, None
     for item in wanted:
         assert item.picture

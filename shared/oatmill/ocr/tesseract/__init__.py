@@ -19,6 +19,8 @@ from oatmill.ocr.tesseract.language_data import find_language_data
 _SETTINGS = {"textord_tabfind_find_tables": "0", "textord_all_prop": "1"}
 _WHOLE_PAGE, _ONE_BLOCK = "3", "6"
 _MIN_DPI = 70
+# On Tesseract's own scale. Worn Latin print passes for other scripts with less.
+MIN_SCRIPT_CONFIDENCE = 1.0
 # Black print leaves a square of this side lighter than this grey. A band behind white print does not.
 BAND_INCHES, MAX_BAND_GREY = 0.1, 120
 
@@ -67,6 +69,15 @@ def run(grey: Image.Image, languages: str, dpi: float, deadline: float, *, one_b
         return parse(_driver().read(grey, languages, settings, deadline))
     except etree.XMLSyntaxError:
         raise Unreadable(Reason.OCR_FAILED) from None
+
+
+def find_script(grey: Image.Image, dpi: float, deadline: float) -> str:
+    """Return the name of the script that the picture is in, or nothing if Tesseract cannot tell."""
+    from oatmill.ocr.tesseract.program import detect_script
+
+    _driver()  # limits the program's threads too
+    script, confidence = detect_script(grey, max(round(dpi), _MIN_DPI), deadline)
+    return script if confidence >= MIN_SCRIPT_CONFIDENCE else ""
 
 
 def _has_dark_band(grey: Image.Image, dpi: float) -> bool:

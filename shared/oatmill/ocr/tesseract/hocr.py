@@ -23,7 +23,8 @@ def parse(hocr: bytes) -> Output:
             slope, offset = facts.get("baseline", (0.0, 0.0))
             height = facts.get("x_size", [bottom - top])[0]
             baseline = bottom + offset + slope * (right - left) / 2
-            output.lines.append(OcrLine(words, height, baseline, node.getprevious() is None))
+            angle = -round(facts.get("textangle", [0])[0]) % 360
+            output.lines.append(OcrLine(words, height, baseline, node.getprevious() is None, angle))
     return output
 
 

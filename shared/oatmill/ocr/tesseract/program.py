@@ -8,6 +8,9 @@ from PIL import Image
 from oatmill.errors import Unreadable
 from oatmill.model import Reason
 
+# Tesseract asks for 50, which a line or two may not have.
+MIN_SCRIPT_LETTERS = 20
+
 
 def version() -> str:
     return str(pytesseract.get_tesseract_version())
@@ -26,3 +29,17 @@ def read(grey: Image.Image, languages: str, settings: dict[str, str], deadline: 
         )
     except (RuntimeError, OSError):
         raise Unreadable(Reason.OCR_TIMEOUT if time.monotonic() >= deadline else Reason.OCR_FAILED) from None
+
+
+def detect_script(grey: Image.Image, dpi: int, deadline: float) -> tuple[str, float]:
+    """Return the script's name and Tesseract's confidence in it."""
+    try:
+        found = pytesseract.image_to_osd(
+            grey,
+            config=f"--dpi {dpi} -c min_characters_to_try={MIN_SCRIPT_LETTERS}",
+            output_type=pytesseract.Output.DICT,
+            timeout=max(deadline - time.monotonic(), 0.01),
+        )
+    except (RuntimeError, OSError):  # there are too few letters, or the data for scripts is not installed
+        return "", 0.0
+    return found.get("script", ""), found.get("script_conf", 0.0)
