@@ -100,9 +100,10 @@ def _strip(line: Line, rows: int) -> tuple[tuple[slice, slice], Pixels]:
 def _letters_on(line: Line, ink: Pixels, depth: Pixels) -> Pixels:
     """Return the strokes that lie beside a line, and the line itself where strokes run into it."""
     thickness = np.median(line.bottoms - line.tops) + 1
-    beside = cv2.dilate(ink & (depth >= BLUR_PIXELS), block(3, 3)) & (depth > 0)
+    beside = cv2.dilate(ink * (depth >= BLUR_PIXELS).view(np.uint8), block(3, 3))
+    beside[depth <= 0] = 0
     joined = opened(ink, 1, thickness + BLUR_PIXELS) & cv2.dilate(beside, block(1, 2 * thickness + 1))
-    return cv2.bitwise_or(beside, joined)
+    return np.asarray(beside | joined)
 
 
 def _level_lines(darkness: Pixels, ink: Pixels, letter: int) -> Iterator[Line]:
