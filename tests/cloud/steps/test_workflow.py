@@ -4,12 +4,14 @@ import json
 import pytest
 from botocore.exceptions import EndpointConnectionError
 
+from oatmill import extract
 from oatmill.cloud.messages import BatchResult, Job, MergeRequest
 from oatmill.cloud.steps import admit, claims, recognize
 from oatmill.cloud.steps.merge import merge
 from oatmill.errors import OcrUnavailable
 from tests.cloud.world import RESULTS, UPLOADS
 from tests.pdfs import join_pdfs, scan_pdf, text_pdf
+from tests.pictures import bilevel, coded, printed
 
 FIRST = text_pdf(pages=[["The first harvest"]])
 SECOND = text_pdf(pages=[["The second harvest"]])
@@ -122,6 +124,18 @@ def test_locked_file_opens_on_a_new_upload_once_the_secret_has_its_password(worl
     secrets = world.session.client("secretsmanager")
     secrets.put_secret_value(SecretId="passwords", SecretString='["other", "sesame"]')
     assert "Behind the gate" in world.export(world.process("a.pdf", locked), "text")
+
+
+def test_picture_gives_the_searchable_pdf_that_the_library_does(world):
+    fax = coded(bilevel(printed()), "TIFF", bilevel(printed(["Rye"])), compression="group4")
+    receipt = world.process("fax.tif", fax, export="text,searchable")
+    (key,) = receipt.exports["searchable"]
+    expected = extract(fax, exports="text,searchable")
+    assert (receipt.ocr_page_count, world.export(receipt, "text")) == (2, expected.text())
+    assert (
+        world.s3.get_object(Bucket=RESULTS, Key=key)["Body"].read()
+        == expected.export("searchable")[".searchable.pdf"]
+    )
 
 
 def test_lost_batch_gives_a_partial_result(world):

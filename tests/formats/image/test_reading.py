@@ -2,6 +2,8 @@
 
 import io
 import re
+import subprocess
+import sys
 
 import pytest
 from PIL import Image
@@ -67,6 +69,18 @@ def test_picture_that_is_cut_off_is_partial_and_keeps_what_is_left(kind):
     result = extract(data[: len(data) * 7 // 10])
     assert (result.status, result.pages[0].reason) == ("partial", "damaged")
     assert LINES[0] in words(result)
+
+
+def test_jpeg_with_a_hole_is_partial_and_one_with_spare_bytes_is_not():
+    data = coded(printed(), "JPEG")
+    middle = len(data) * 2 // 3
+    assert extract(data[:middle] + data[middle + 800 :]).status == "partial"
+    assert extract(data[:-2] + bytes(20) + data[-2:] + b"a film").status == "done"
+
+
+def test_opening_and_writing_need_no_opencv():
+    code = "import sys, oatmill.formats.image.reader, oatmill.formats.image.searchable; sys.exit('cv2' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_tiff_that_is_cut_off_is_partial():

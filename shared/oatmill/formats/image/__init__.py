@@ -1,6 +1,7 @@
 """Pictures as documents: PNG, JPEG, TIFF, WebP and HEIC.
 
-`file` finds a picture's pages and decodes them, and `colours` brings each to plain greys or RGB.
+`file` finds a picture's pages and decodes them, `colours` brings each to plain greys or RGB, and `damage`
+notices what the decoder lost.
 `print_size` tells how large its letters are, `scan` has OCR read it at the size that suits them,
 and `content` makes a page of that.
 """

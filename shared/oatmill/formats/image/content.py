@@ -4,8 +4,9 @@ from msgspec.structs import replace
 from PIL import Image
 
 from oatmill.errors import Unreadable
+from oatmill.formats.image.damage import has_lost_blocks
 from oatmill.formats.image.file import Frame, PictureFile
-from oatmill.formats.image.scan import assumed_dpi, read_scan
+from oatmill.formats.image.print_size import assumed_dpi
 from oatmill.formats.interface import PAGE_IMAGE_PIXELS
 from oatmill.formats.previews import preview
 from oatmill.formats.scans import (
@@ -44,7 +45,11 @@ def page_preview(picture: Image.Image, frame: Frame, longest_side: int) -> bytes
 
 
 def _with_ocr(file: PictureFile, index: int, number: int, settings: ReadSettings) -> PageContent:
+    # Of the stack's functions, only the one for OCR has OpenCV.
+    from oatmill.formats.image.scan import read_scan
+
     picture, frame, is_whole = file.decode(index)
+    is_whole = is_whole and not (file.is_jpeg and has_lost_blocks(file.path))
     image = page_preview(picture, frame, PAGE_IMAGE_PIXELS) if settings.image else b""
     picture = picture.convert("L")
     recognizer = page_recognizer(settings)

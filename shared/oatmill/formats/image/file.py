@@ -1,13 +1,11 @@
 """An open picture: its pages, what their headers say, and their pixels as a viewer shows them."""
 
-import os
 import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count, islice
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import IO
 
 from msgspec import Struct
@@ -18,19 +16,20 @@ from PIL.TiffImagePlugin import TiffImageFile
 
 from oatmill.errors import Corrupt, Unreadable
 from oatmill.formats.image.colours import flattened
+from oatmill.formats.image.damage import LOST_DATA, complaints
 from oatmill.formats.image.tiff import is_cut_off
 from oatmill.limits import MAX_IMAGE_PIXELS
 from oatmill.model import Reason
 
 # What Pillow and libheif raise for a damaged file.
 DAMAGE = (OSError, SyntaxError, ValueError, TypeError, LookupError, EOFError, RuntimeError, struct.error)
+BEYOND_REPAIR = "The picture is damaged beyond repair, or was cut off."
 # Pillow would hand some other formats to outside programs.
 _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP")
 # A coarse fax has pixels about twice as tall as wide, and the finest four times. Beyond that, the file errs.
 MAX_PIXEL_ASPECT = 4.5
 _SIDEWAYS = (5, 6, 7, 8)  # of EXIF's orientations
 _IS_THUMBNAIL, _WHITE_IS_ZERO = 1, 0
-_STDERR = 2
 
 
 class Frame(Struct, frozen=True):
@@ -53,7 +52,11 @@ class PictureFile:
         try:
             self.header = _open(path)
         except DAMAGE:
-            raise Corrupt("The picture is damaged beyond repair, or was cut off.") from None
+            raise Corrupt(BEYOND_REPAIR) from None
+
+    @property
+    def is_jpeg(self) -> bool:
+        return self.header.format in ("JPEG", "MPO")
 
     def close(self) -> None:
         self.header.close()
@@ -115,13 +118,13 @@ class PictureFile:
                 with _open(self.path) as checked:
                     checked.verify()  # decoding passes over the checksums
             image.seek(self.header.tell())
-            with _complaints() as said:
+            with complaints() as said:
                 image.load()
             is_negative = image.mode.startswith("I") and _is_white_zero(image)
             with suppress(*DAMAGE):  # damaged EXIF leaves the picture as it lies
                 ImageOps.exif_transpose(image, in_place=True)
             flat = flattened(image)
-            return ImageChops.invert(flat) if is_negative else flat, b"Decode" not in said
+            return ImageChops.invert(flat) if is_negative else flat, not LOST_DATA.search(said)
 
 
 def _open(file: Path | IO[bytes]) -> Image.Image:
@@ -190,18 +193,3 @@ def _unguarded(forgiving: bool = False) -> Iterator[None]:
             yield
     finally:
         Image.MAX_IMAGE_PIXELS, ImageFile.LOAD_TRUNCATED_IMAGES = before
-
-
-@contextmanager
-def _complaints() -> Iterator[bytearray]:
-    """Gather what is printed meanwhile: libtiff has no other way to tell of a fax's lost lines."""
-    said, saved = bytearray(), os.dup(_STDERR)
-    with TemporaryFile() as log:
-        os.dup2(log.fileno(), _STDERR)
-        try:
-            yield said
-        finally:
-            os.dup2(saved, _STDERR)
-            os.close(saved)
-        log.seek(0)
-        said += log.read(1 << 16)

@@ -9,7 +9,7 @@ from PIL.TiffImagePlugin import AppendingTiffWriter, TiffImageFile
 
 from oatmill.errors import Corrupt, TooLarge, TooManyPages
 from oatmill.formats.image.content import page_preview, read_content
-from oatmill.formats.image.file import PictureFile
+from oatmill.formats.image.file import BEYOND_REPAIR, PictureFile
 from oatmill.formats.image.properties import add_properties
 from oatmill.formats.image.tiff import can_be_copied, write_pages
 from oatmill.formats.interface import THUMBNAIL_PIXELS, Detail, Reader
@@ -87,7 +87,7 @@ def _survey(file: PictureFile) -> DocumentInfo:
     """Count the pages by their headers alone, and refuse what is too large."""
     frames = list(islice(file.frames(), MAX_PAGES + 1))
     if not frames:
-        raise Corrupt("The picture is damaged beyond repair, or was cut off.")
+        raise Corrupt(BEYOND_REPAIR)
     if len(frames) > MAX_PAGES:
         raise TooManyPages(f"The TIFF has more than the limit of {MAX_PAGES:,} pages.")
     if all(frame.fault is Reason.IMAGE_TOO_LARGE for frame in frames):
@@ -99,6 +99,6 @@ def _survey(file: PictureFile) -> DocumentInfo:
     if file.is_cut_off:
         info.warnings.append("The TIFF is damaged or cut off, so its last pages may be missing.")
     # A JPEG's further pictures are previews, or maps of depth and brightness.
-    elif file.header.format not in ("TIFF", "MPO") and getattr(file.header, "is_animated", False):
+    elif file.header.format != "TIFF" and not file.is_jpeg and getattr(file.header, "is_animated", False):
         info.warnings.append("The file holds several pictures, and only its main or first one was read.")
     return info

@@ -5,7 +5,7 @@ import math
 from PIL import Image
 
 from oatmill.formats.image.file import Frame
-from oatmill.formats.image.print_size import estimate_em
+from oatmill.formats.image.print_size import assumed_dpi, estimate_em
 from oatmill.formats.scans import BEST_EM_PIXELS, MIN_EM_PIXELS, em_pixels
 from oatmill.limits import MAX_RENDER_PIXELS, MAX_RENDER_SIDE
 from oatmill.model import OcrResult
@@ -19,17 +19,6 @@ MAX_ENLARGEMENT = 4.0
 # A photograph's texture may pass for print of any size, so the estimate alone neither shrinks a picture
 # below the first of these numbers of pixels, nor enlarges it beyond the second.
 TRUSTED_PIXELS = (2_000_000, 9_000_000)
-# A picture is taken for a page of this width, as long as that gives its print a usual size in points.
-PAGE_INCHES = 8.5
-USUAL_PRINT_POINTS, BODY_POINTS = (6, 14), 10
-
-
-def assumed_dpi(frame: Frame, em: float | None = None) -> float:
-    """Return the resolution by which a page is measured in points, given its em in pixels."""
-    dpi = max(min(frame.width, frame.height), 1) / PAGE_INCHES
-    if em is None or USUAL_PRINT_POINTS[0] <= 72 * em / dpi <= USUAL_PRINT_POINTS[1]:
-        return dpi
-    return 72 * em / BODY_POINTS
 
 
 def read_scan(grey: Image.Image, frame: Frame, recognizer: Recognizer) -> tuple[OcrResult, float] | None:

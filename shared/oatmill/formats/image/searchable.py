@@ -11,7 +11,7 @@ from PIL import Image
 
 from oatmill.errors import Unreadable
 from oatmill.formats.image.file import Frame, PictureFile
-from oatmill.formats.image.scan import assumed_dpi
+from oatmill.formats.image.print_size import assumed_dpi
 from oatmill.formats.text_layer import decode_layer, layer_content
 from oatmill.formats.text_layer.font import InvisibleFont
 from oatmill.geometry import IDENTITY, PER_MILLE, Matrix, compose, scaling
@@ -75,7 +75,7 @@ def _page_size(frame: Frame) -> tuple[float, float]:
 def _embed(pdf: pikepdf.Pdf, file: PictureFile, number: int) -> tuple[pikepdf.Stream, Frame, Matrix]:
     """Return the page's picture, its header, and what turns it upright."""
     (picture, frame, is_whole), header = file.decode(number), file.header
-    if header.format in ("JPEG", "MPO") and is_whole:
+    if file.is_jpeg and is_whole:
         stream = _stream(pdf, header, file.path.read_bytes(), Name.DCTDecode)
         if header.mode == "CMYK":
             stream.Decode = [1, 0] * 4  # inverted, as Adobe's programs write it and Pillow reads it

@@ -42,7 +42,8 @@ static bool is_misshapen(const Page *page, int at, Code code) {
     if (code != 'm' && width_of(ink) <= MAX_DIGIT_WIDTH * height_of(ink)) return false;
     FS_MATRIX m = {0};
     FPDFText_GetMatrix(page->text_page, at, &m);
-    if (m.b != 0 || m.d <= 0) return false;
+    /* The glyphs of a scan's text layer are mere boxes. */
+    if (m.b != 0 || m.d <= 0 || FPDFTextObj_GetTextRenderMode(object) == RENDER_MODE_INVISIBLE) return false;
     double x = 0, y = 0;
     FPDFText_GetCharOrigin(page->text_page, at, &x, &y);
     return code != 'm' || (y - ink.top > MIN_DESCENT_EM * em_at(page, at) && width_of(ink) < height_of(ink));

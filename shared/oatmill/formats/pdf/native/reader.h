@@ -7,6 +7,8 @@
 
 #define EXPORT __attribute__((visibility("default")))
 
+enum { RENDER_MODE_INVISIBLE = 3 };
+
 typedef uint32_t Code; /* a Unicode code point */
 typedef struct { const Code *codes; int length; } Text;
 typedef struct { int start, end; } Span;

@@ -3,7 +3,6 @@
 
 #include "reader.h"
 
-enum { RENDER_MODE_INVISIBLE = 3 };
 /* Out of 255: the channels of a colour differ by this much, and those of white are all this high. */
 enum { MIN_CHROMA = 48, MIN_WHITE = 240 };
 
