@@ -66,22 +66,20 @@ def test_turned_line_is_read_with_its_angle(ppocr_model, degrees, angle):
 
 
 @pytest.mark.parametrize(
-    ("confidence", "unread", "languages", "is_wanted"),
-    [
-        (0.96, [], "eng", False),
-        (0.96, [(0, 0, 9, 9)], "eng", True),
-        (0.7, [], "eng+fra", True),
-        (0.7, [], "eng+rus", False),
-    ],
+    ("text", "count", "is_poor"),
+    [("oats", 19, False), ("oats", 20, True), ("41.50", 3, False), ("41.50", 4, True), ("...", 40, False)],
 )
-def test_ppocr_is_wanted_for_poor_reading_in_a_script_that_it_has(
-    ppocr_model, confidence, unread, languages, is_wanted
-):
-    assert auto.is_wanted(Output([line(0, confidence)], []), unread, languages) == is_wanted
+def test_page_is_poor_if_many_of_its_hundred_words_are_unsure(text, count, is_poor):
+    words = [(text, (0, 0, 9, 9), 0.7)] * count + [("mill", (0, 0, 9, 9), 0.96)] * (100 - count)
+    assert auto.is_poor(Output([OcrLine(words, 9, 9, False)], [])) == is_poor
+
+
+def test_ppocr_reads_only_scripts_that_it_has(ppocr_model):
+    assert (auto.can_read("eng+fra"), auto.can_read("eng+rus")) == (True, False)
 
 
 def test_copy_in_the_package_is_never_used_unasked():
-    assert not auto.is_wanted(Output([line(0, 0.3)], []), [], "eng")
+    assert not auto.can_read("eng")
 
 
 def test_clean_scan_is_left_to_tesseract(ppocr_model):

@@ -8,6 +8,7 @@ from PIL import Image
 
 from oatmill.geometry import Rect, area, holds_centre, intersection, union
 from oatmill.ocr import ppocr
+from oatmill.ocr.figures import is_numeric
 from oatmill.ocr.interface import OcrLine, Output
 from oatmill.ocr.ppocr.model import is_installed
 from oatmill.ocr.ppocr.scripts import lacking
@@ -16,6 +17,8 @@ from oatmill.ocr.ppocr.scripts import lacking
 SURE = 0.9
 # Books stay under this share of other words, and nearly all receipts and faxes are over it.
 MAX_UNSURE_SHARE = 0.2
+# A wrong figure does more harm than a wrong word. Prose has fewer unsure ones, in count or in share of its words.
+MAX_UNSURE_FIGURES, MAX_UNSURE_FIGURE_SHARE = 4, 0.03
 # A word with less confidence, where PP-OCR sees no line, is a speck or a part of a picture.
 MIN_LONE_CONFIDENCE = 0.8
 # A line is read whole if no stretch longer than this many of its heights is without a word.
@@ -26,11 +29,19 @@ MARGIN_INCHES = 0.3
 _Word = tuple[str, Rect, float]
 
 
-def is_wanted(output: Output, unread: Sequence[Rect], languages: str) -> bool:
-    """Tell whether Tesseract has left work, and PP-OCR is installed with the languages' scripts."""
-    if not (unread or _is_poor(output)) or not is_installed():
-        return False
-    return not lacking(languages, ppocr.load_networks().characters)
+def is_poor(output: Output) -> bool:
+    """Tell whether Tesseract is unsure of many words, or of many figures. It is never sure of lone marks."""
+    words = [word for line in output.lines for word in line.words if any(map(str.isalnum, word[0]))]
+    unsure = [text for text, _, confidence in words if confidence < SURE]
+    figures = sum(map(is_numeric, unsure))
+    return len(unsure) >= MAX_UNSURE_SHARE * len(words) or figures >= max(
+        MAX_UNSURE_FIGURES, MAX_UNSURE_FIGURE_SHARE * len(words)
+    )
+
+
+def can_read(languages: str) -> bool:
+    """Tell whether PP-OCR is installed, with a model that has the languages' scripts."""
+    return is_installed() and not lacking(languages, ppocr.load_networks().characters)
 
 
 def read_with_ppocr(
@@ -39,9 +50,9 @@ def read_with_ppocr(
     """Read the unsure and incomplete lines of a poor page, or only the unread print of a good one."""
     from oatmill.ocr.ppocr.lines import find_lines, read_line, rect_of
 
-    networks, is_poor = ppocr.load_networks(), _is_poor(output)
+    networks, is_whole = ppocr.load_networks(), is_poor(output)
     band = None
-    if not is_poor:
+    if not is_whole:
         _, top, _, bottom = union(unread)
         band = (max(int(top - MARGIN_INCHES * dpi), 0), min(int(bottom + MARGIN_INCHES * dpi), grey.height))
     words = [word for line in output.lines for word in line.words]
@@ -49,16 +60,11 @@ def read_with_ppocr(
     for corners in find_lines(networks, grey, dpi, band):
         rect = rect_of(corners)
         is_missed = any(area(intersection(rect, other)) for other in unread)
-        is_due = is_missed or (is_poor and not _is_well_read(rect, words))
+        is_due = is_missed or (is_whole and not _is_well_read(rect, words))
         # Once the time is up, Tesseract's reading of the rest is better than none.
         is_due = is_due and time.monotonic() < deadline
         readings.append((rect, read_line(networks, grey, corners) if is_due else None))
-    return Output(merge(output.lines, readings, MIN_LONE_CONFIDENCE if is_poor else 0), output.rulings)
-
-
-def _is_poor(output: Output) -> bool:
-    unsure = [confidence < SURE for line in output.lines for _, _, confidence in line.words]
-    return sum(unsure) >= MAX_UNSURE_SHARE * len(unsure)
+    return Output(merge(output.lines, readings, MIN_LONE_CONFIDENCE if is_whole else 0), output.rulings)
 
 
 def _is_well_read(rect: Rect, words: Sequence[_Word]) -> bool:

@@ -156,16 +156,26 @@ class Recognizer:
         """Read again what is unread or in doubt. Return the whole reading, and what is still unread."""
         em = _usual_em(output.lines, dpi)
         places = unread = find_unread(grey, output.lines, em)
-        if self._is_auto and auto.is_wanted(output, unread, self._languages):
-            output = auto.read_with_ppocr(grey, output, unread, dpi, self._deadline)
-            places = unread = find_unread(grey, output.lines, _usual_em(output.lines, dpi))
-            self._used["ppocr"] = None
+        is_poor = self._is_auto and auto.is_poor(output)
+        if is_poor and auto.can_read(self._languages):
+            output, unread = self._with_ppocr(grey, output, unread, dpi)
+            places = unread
         elif self._engine is tesseract and is_doubtful(output.lines):
             places = [(0, 0, *grey.size)]
         if places and can_be_read:
             lines = read_again(grey, output.lines, places, em, partial(self._run, dpi=dpi, one_block=True))
             output, unread = replace(output, lines=lines), find_unread(grey, lines, _usual_em(lines, dpi))
+        # On a good page Tesseract's second reading, which costs far less, mostly leaves PP-OCR nothing.
+        if unread and self._is_auto and not is_poor and auto.can_read(self._languages):
+            return self._with_ppocr(grey, output, unread, dpi)
         return output, unread
+
+    def _with_ppocr(
+        self, grey: Image.Image, output: Output, unread: list[Rect], dpi: float
+    ) -> tuple[Output, list[Rect]]:
+        output = auto.read_with_ppocr(grey, output, unread, dpi, self._deadline)
+        self._used["ppocr"] = None
+        return output, find_unread(grey, output.lines, _usual_em(output.lines, dpi))
 
     def _best_turn(self, grey: Image.Image, choices: tuple[int, ...], dpi: float) -> tuple[float, int]:
         """Return the confidence and quarter turns at which a small piece of the picture reads best."""
