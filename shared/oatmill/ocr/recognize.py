@@ -166,7 +166,8 @@ class Recognizer:
             lines = read_again(grey, output.lines, places, em, partial(self._run, dpi=dpi, one_block=True))
             output, unread = replace(output, lines=lines), find_unread(grey, lines, _usual_em(lines, dpi))
         # On a good page Tesseract's second reading, which costs far less, mostly leaves PP-OCR nothing.
-        if unread and self._is_auto and not is_poor and auto.can_read(self._languages):
+        has_work = self._is_auto and not is_poor and (bool(unread) or auto.is_poor(output))
+        if has_work and auto.can_read(self._languages):
             return self._with_ppocr(grey, output, unread, dpi)
         return output, unread
 
