@@ -5,10 +5,9 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from oatmill.ocr.strokes import Pixels
+from oatmill.ocr.strokes import PixelRect, Pixels
 
 Boxes = NDArray[np.int32]  # a row of left, top, right and bottom for each
-PixelRect = tuple[int, int, int, int]
 
 # Thin strokes reach only this much of the depth of the stems beside them, out of 255.
 MIN_INK = 90

@@ -22,7 +22,7 @@ from oatmill.geometry import (
 from oatmill.ocr.interface import OcrLine, Output
 from oatmill.ocr.merge import merge_lines
 from oatmill.ocr.phrases import MIN_INK, Phrase, find_phrases
-from oatmill.ocr.strokes import Pixels, even_out, find_strokes
+from oatmill.ocr.strokes import Pixels, even_out, find_strokes, has_plain_ground
 
 # Nearly all words that are read with this confidence are right.
 MIN_SURE = 0.85
@@ -64,13 +64,15 @@ def read_again(
     read: Callable[[Image.Image], Output],
 ) -> list[OcrLine]:
     """Return the lines, with the words at these places that a second and a third reading add or improve."""
-    strokes = find_strokes(np.asarray(grey), em)
+    pixels = np.asarray(grey)
+    strokes = find_strokes(pixels, em)
     even = even_out(strokes, em)
     phrases = [
         phrase
         for phrase in find_phrases(even, em)
         if (phrase.letters > 1 or phrase.letter_height >= MIN_LONE_EM * em)
         and any(area(intersection(phrase.rect, place)) for place in places)
+        and has_plain_ground(pixels, strokes, phrase.rect)
     ]
     for source, blur in ((strokes, 0.0), (even, MENDING_BLUR)):
         phrases = _left_over(phrases, even, lines)

@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Pixels = NDArray[np.uint8]
+PixelRect = tuple[int, int, int, int]
 
 # No stroke of a letter is as thick as this, so what stays dark over this distance is tint or shadow.
 MAX_STROKE_EM = 0.6
@@ -13,6 +14,8 @@ MIN_DEPTH = 44
 # Bold print darkens less than half of its line; a band with light print on it is darker than this.
 MIN_BAND_SHARE, MAX_BAND_GREY = 0.58, 140
 MIN_BAND_EM = MIN_RULING_EM = 2.5
+# The paper between letters varies by less than this share of their depth, even where it is stippled.
+MAX_GROUND_SPREAD = 0.35
 # A blur of this radius joins the dots of a printer or a halftone, and leaves letters apart.
 GRAIN_EM = 0.025
 
@@ -41,6 +44,16 @@ def even_out(strokes: Pixels, em: float) -> Pixels:
     smooth = cv2.GaussianBlur(strokes, (0, 0), GRAIN_EM * em)
     deepest = cv2.blur(cv2.dilate(smooth, _box(1.5 * em, 0.7 * em)), _box(em / 3, em / 3).shape)
     return np.asarray(cv2.divide(smooth, np.maximum(deepest, MIN_DEPTH), scale=255), np.uint8)
+
+
+def has_plain_ground(grey: Pixels, strokes: Pixels, rect: PixelRect) -> bool:
+    """Tell print, which lies on paper of one tint, from the detail of a photograph."""
+    left, top, right, bottom = rect
+    depths = strokes[top:bottom, left:right]
+    deep = np.percentile(depths, 95)
+    ground = grey[top:bottom, left:right][depths <= max(deep / 4, depths.min())]
+    dark, light = np.percentile(ground, (25, 75))
+    return bool(light - dark <= MAX_GROUND_SPREAD * deep)
 
 
 def _box(width: float, height: float) -> Pixels:

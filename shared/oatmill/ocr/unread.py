@@ -8,7 +8,7 @@ from PIL import Image
 from oatmill.geometry import Rect, scaling, transform
 from oatmill.ocr.interface import OcrLine
 from oatmill.ocr.phrases import find_phrases
-from oatmill.ocr.strokes import even_out, find_strokes
+from oatmill.ocr.strokes import even_out, find_strokes, has_plain_ground
 
 # Letters are still apart at this size, and a page is surveyed in a few hundredths of a second.
 SURVEY_EM_PIXELS = 18
@@ -24,7 +24,8 @@ def find_unread(grey: Image.Image, lines: Iterable[OcrLine], em: float) -> list[
     """Return the boxes, in pixels, of the print that no legible word accounts for."""
     scale = min(SURVEY_EM_PIXELS / em, 1.0)
     size = (max(round(grey.width * scale), 1), max(round(grey.height * scale), 1))
-    strokes = find_strokes(np.asarray(grey.resize(size, Image.Resampling.BOX)), em * scale)
+    small = np.asarray(grey.resize(size, Image.Resampling.BOX))
+    strokes = find_strokes(small, em * scale)
     even = even_out(strokes, em * scale)
     margin = round(WORD_MARGIN_EM * em * scale)
     for line in lines:
@@ -35,5 +36,5 @@ def find_unread(grey: Image.Image, lines: Iterable[OcrLine], em: float) -> list[
     return [
         transform(phrase.rect, scaling(1 / scale, 1 / scale))
         for phrase in find_phrases(even, em * scale)
-        if phrase.is_print and phrase.letters >= MIN_UNREAD_LETTERS
+        if phrase.is_print and phrase.letters >= MIN_UNREAD_LETTERS and has_plain_ground(small, strokes, phrase.rect)
     ]
