@@ -28,6 +28,11 @@ def test_only_a_legible_word_accounts_for_its_print(confidence, unread):
     assert find_unread(page_of([LINE]), [line], EM) == unread
 
 
+def test_doubtful_name_in_a_good_line_is_not_unread():
+    words = [("Payment", (90, 35, 220, 64), 0.1), ("is due on Friday", (230, 35, 480, 64), 0.9)]
+    assert find_unread(page_of([LINE]), [OcrLine(words, 28, 58, True)], EM) == []
+
+
 def bar_code(page, draw, chance):
     x = 100
     while x < 600:

@@ -14,6 +14,8 @@ from oatmill.ocr.strokes import even_out, find_strokes, has_plain_ground
 SURVEY_EM_PIXELS = 18
 # Below this confidence a word is seldom right, so its print is as good as unread.
 MIN_LEGIBLE = 0.3
+# Beside a word of this confidence, though, it is a name or small capitals, read right or nearly.
+MIN_LEGIBLE_LINE = 0.75
 # Fewer letters are as often a logo, a tick or some dirt.
 MIN_UNREAD_LETTERS = 4
 # An engine's box may leave out a word's accents and stops.
@@ -29,8 +31,9 @@ def find_unread(grey: Image.Image, lines: Iterable[OcrLine], em: float) -> list[
     even = even_out(strokes, em * scale)
     margin = round(WORD_MARGIN_EM * em * scale)
     for line in lines:
+        is_legible = any(len(text) > 1 and sure >= MIN_LEGIBLE_LINE for text, _, sure in line.words)
         for _, rect, confidence in line.words:
-            if confidence >= MIN_LEGIBLE:
+            if confidence >= MIN_LEGIBLE or is_legible:
                 left, top, right, bottom = map(round, transform(rect, scaling(scale, scale)))
                 even[max(top - margin, 0) : bottom + margin, max(left - margin, 0) : right + margin] = 0
     return [
