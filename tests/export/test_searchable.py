@@ -14,6 +14,7 @@ from PIL import Image
 from oatmill import extract
 from oatmill.engine.assembly import Assembly
 from oatmill.engine.document import open_document
+from oatmill.formats.pdf import repair
 from oatmill.formats.scans import scan_layer
 from oatmill.formats.text_layer import layer_content
 from oatmill.formats.text_layer.font import InvisibleFont
@@ -133,6 +134,11 @@ def test_text_that_ocr_replaced_is_not_doubled(kind):
     assert picture_of(result).tobytes() == picture_of(source).tobytes()
 
 
+def test_page_whose_visible_text_was_muted_is_read_again_by_ocr():
+    (page,) = extract(searchable(OLD_TEXT["visible"](), force_ocr=True)).pages
+    assert (page.method, page.text) == ("ocr", TEXT)
+
+
 @needs_poppler
 def test_stamp_on_a_scan_stays_once():
     assert said(searchable(scan(DRAW + show("Filed", 140, 4, size=6)))) == f"{TEXT} Filed"
@@ -162,6 +168,13 @@ def test_locked_file_keeps_its_lock():
         pikepdf.open(io.BytesIO(result))
     assert said(result, "-upw", "oats") == TEXT
     assert pikepdf.open(io.BytesIO(result), password="oats-owner").owner_password_matched
+
+
+def test_copy_that_repair_rewrites_keeps_its_lock(tmp_path):
+    (tmp_path / "copy.pdf").write_bytes(scan(password="oats"))
+    assert repair._rewrite(tmp_path / "copy.pdf", ["oats"]) is False
+    with pytest.raises(pikepdf.PasswordError):
+        pikepdf.open(tmp_path / "copy.pdf")
 
 
 def test_without_the_password_at_hand_there_is_a_warning_and_no_file(tmp_path):

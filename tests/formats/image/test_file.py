@@ -6,11 +6,13 @@ from pathlib import Path
 
 import pytest
 from PIL import Image, ImageChops
+from PIL.TiffImagePlugin import ImageFileDirectory_v2
 
 from oatmill import OatmillError, extract
 from oatmill.formats.image import IMAGE
 from oatmill.formats.image.file import PictureFile
 from oatmill.formats.image.reader import ImageReader
+from oatmill.formats.image.webp import webp_pixels
 from oatmill.model import SourceFile
 from tests.pictures import bilevel, coded, difference, oriented, printed
 
@@ -110,6 +112,20 @@ def test_batch_holds_its_pages_as_they_were_coded(compression, stored, tmp_path)
         assert (picture.tobytes(), facts) == (expected.tobytes(), known)
 
 
+@pytest.mark.parametrize("is_copied", [True, False])
+def test_batch_of_a_tiled_page_decodes_the_same(is_copied, stored, tmp_path, monkeypatch):
+    page = PAGE.crop((0, 0, 256, 128))
+    tiles = [page.crop((left, 0, left + 128, 128)).tobytes() for left in (0, 128)]
+    tags = ImageFileDirectory_v2(prefix=b"MM")
+    tags.update(
+        {256: 256, 257: 128, 258: 8, 262: 1, 322: 128, 323: 128, 324: (8, 8 + 2**14), 325: (2**14, 2**14)}
+    )
+    path = stored(b"MM\0*" + (8 + 2**15).to_bytes(4) + b"".join(tiles) + tags.tobytes(8 + 2**15))
+    monkeypatch.setattr("oatmill.formats.image.reader.can_be_copied", lambda _: is_copied)
+    ImageReader(SourceFile("image", str(path))).write_batch([1], tmp_path / "batch")
+    assert PictureFile(tmp_path / "batch").decode(1)[0].tobytes() == page.tobytes()
+
+
 def test_fax_with_lost_lines_is_not_whole(stored):
     data = bytearray(coded(bilevel(PAGE), "TIFF", compression="group4"))
     data[200:230] = b"\x01\x00" * 15
@@ -119,6 +135,18 @@ def test_fax_with_lost_lines_is_not_whole(stored):
 def png_claiming(width, height):
     data, header = coded(PAGE, "PNG"), b"IHDR" + struct.pack(">LL5B", width, height, 8, 0, 0, 0, 0)
     return data[:12] + header + struct.pack(">L", zlib.crc32(header)) + data[33:]
+
+
+@pytest.mark.parametrize("options", [{}, {"lossless": True}, {"xmp": b"<x/>"}])
+def test_size_of_each_kind_of_webp_is_known_unopened(options):
+    assert webp_pixels(coded(PAGE, "WEBP", **options)[:30]) == PAGE.width * PAGE.height
+
+
+def test_largest_webp_is_too_large_and_not_corrupt():
+    data = bytearray(coded(PAGE, "WEBP", lossless=True))
+    data[21:25] = (16_382 | 16_382 << 14).to_bytes(4, "little")
+    with pytest.raises(OatmillError, match="150 megapixels"):
+        extract(data)
 
 
 def test_picture_is_refused_by_its_header_only_beyond_the_limit():

@@ -12,6 +12,7 @@ from oatmill.formats.image.content import page_preview, read_content
 from oatmill.formats.image.file import BEYOND_REPAIR, PictureFile
 from oatmill.formats.image.properties import add_properties
 from oatmill.formats.image.tiff import can_be_copied, write_pages
+from oatmill.formats.image.webp import HEAD_BYTES, webp_pixels
 from oatmill.formats.interface import THUMBNAIL_PIXELS, Detail, Reader
 from oatmill.formats.pdf.pdfium import pdfium_version
 from oatmill.limits import MAX_IMAGE_PIXELS, MAX_PAGES
@@ -26,6 +27,9 @@ class ImageReader(Reader):
     def describe(
         cls, path: Path, passwords: Sequence[str], spare: Path, settings: ReadSettings
     ) -> tuple[Self, DocumentInfo]:
+        with path.open("rb") as file:
+            if webp_pixels(file.read(HEAD_BYTES)) > MAX_IMAGE_PIXELS:
+                raise _too_large()
         reader = cls(SourceFile("image", str(path)))
         try:
             info = _survey(reader._file)
@@ -91,10 +95,7 @@ def _survey(file: PictureFile) -> DocumentInfo:
     if len(frames) > MAX_PAGES:
         raise TooManyPages(f"The TIFF has more than the limit of {MAX_PAGES:,} pages.")
     if all(frame.fault is Reason.IMAGE_TOO_LARGE for frame in frames):
-        raise TooLarge(
-            f"The picture has more than the limit of {MAX_IMAGE_PIXELS // 10**6} megapixels.",
-            "Scale it down, or cut it into several.",
-        )
+        raise _too_large()
     info = DocumentInfo("image", len(frames), pdfium=pdfium_version(), incomplete=file.is_cut_off)
     if file.is_cut_off:
         info.warnings.append("The TIFF is damaged or cut off, so its last pages may be missing.")
@@ -102,3 +103,10 @@ def _survey(file: PictureFile) -> DocumentInfo:
     elif file.header.format != "TIFF" and not file.is_jpeg and getattr(file.header, "is_animated", False):
         info.warnings.append("The file holds several pictures, and only its main or first one was read.")
     return info
+
+
+def _too_large() -> TooLarge:
+    return TooLarge(
+        f"The picture has more than the limit of {MAX_IMAGE_PIXELS // 10**6} megapixels.",
+        "Scale it down, or cut it into several.",
+    )

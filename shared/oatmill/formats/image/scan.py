@@ -27,7 +27,8 @@ def read_scan(grey: Image.Image, frame: Frame, recognizer: Recognizer) -> tuple[
     em = em and em * frame.height / grey.height
     dpi, scale = assumed_dpi(frame, em), _possible(_first_scale(frame, em), frame)
     scaled = _scaled(grey, frame, scale)
-    if is_blank(scaled):
+    # Enlarging softens the edges by which faint ink is known.
+    if is_blank(scaled) and (scale <= 1 or is_blank(grey)):
         return None
     reading = recognizer.recognize(scaled, dpi * scale)
     if (measured := em_pixels(reading, dpi * scale)) < MIN_EM_PIXELS:

@@ -92,8 +92,11 @@ def _without_text(page: PdfPage, has_notes: bool) -> Verdict:
         return Verdict(Method.OCR, Reason.NO_TEXT, keeps_native=True)
     if page.native.count_segments(MIN_OUTLINE_SEGMENTS):
         return Verdict(Method.OCR, Reason.OUTLINED_TEXT, keeps_native=True)
-    # A font too broken to give characters may still draw them.
-    undecoded = not page.text and any(map(area, drawing.bounds(TEXT, page.user_to_shown)))
+    # A font too broken to give characters may still draw them, and so may text that is marked as blank.
+    drawn = zip(drawing.objects(TEXT), drawing.bounds(TEXT, page.user_to_shown), strict=True)
+    undecoded = not page.shown_text.strip() and any(
+        area(rect) for key, rect in drawn if key not in page.hidden_objects
+    )
     marks = annotations(page, raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_INK)
     if undecoded or any(mark.position not in page.noted for mark in marks):
         return Verdict(Method.OCR, Reason.NO_TEXT)
