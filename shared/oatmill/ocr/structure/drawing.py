@@ -6,9 +6,10 @@ from PIL import Image
 
 from oatmill.geometry import Rect
 from oatmill.ocr.structure.check_boxes import CheckBox, erase_check_box, find_check_boxes
-from oatmill.ocr.structure.marks import darkness_of, ink_of, letter_height
+from oatmill.ocr.structure.marks import Bounds, darkness_of, ink_of, letter_height
 from oatmill.ocr.structure.rulings import erase_lines, find_lines, lines_to_rulings
-from oatmill.ocr.structure.shades import find_dark_bands, find_shades, invert_band
+from oatmill.ocr.structure.shapes import find_shapes
+from oatmill.ocr.structure.shades import find_dark_bands, find_shades, invert_band, whiten_panels
 
 # Some letters of these languages are squares, such as 口 and ם.
 _SQUARE_SCRIPTS = ("chi", "jpn", "kor", "heb", "yid")
@@ -22,6 +23,7 @@ class Drawing(Struct):
     rulings: list[Rect]
     shades: list[tuple[Rect, int]]  # with their grey as 0xRRGGBB
     boxes: list[CheckBox]
+    shapes: list[Bounds] = []  # all else that is larger than a letter
 
 
 def find_drawing(picture: Image.Image, languages: str = "") -> Drawing:
@@ -33,6 +35,7 @@ def find_drawing(picture: Image.Image, languages: str = "") -> Drawing:
     for bounds, tint in bands:
         invert_band(grey, bounds, tint)
     shades = [*bands, *find_shades(grey, letter)]
+    whiten_panels(grey, letter)
     darkness = darkness_of(grey, 2 * letter)
     ink = ink_of(darkness)
     has_square_letters = any(code in languages for code in _SQUARE_SCRIPTS)
@@ -47,4 +50,5 @@ def find_drawing(picture: Image.Image, languages: str = "") -> Drawing:
         lines_to_rulings(level, upright, letter),
         [(bounds, tint * _GREY_TO_RGB) for bounds, tint in shades],
         boxes,
+        find_shapes(grey, letter),
     )

@@ -37,6 +37,10 @@ MAX_DARK_SPREAD = 12
 MIN_BAND_LETTERS = 1.1
 # A band is no taller than this. What is taller is a panel, a photograph or the table under the sheet.
 MAX_BAND_LETTERS = 12
+# Engines read dark print on a lighter panel than this as it is. On black, less than the second is grain.
+MAX_PANEL_GREY, MIN_PANEL_CONTRAST = 165, 100
+# A panel has at least this area, and so many marks that are no larger than a headline's letters.
+MIN_PANEL_SQUARE_LETTERS, MIN_PANEL_PRINT, MAX_PRINT_LETTERS = 12, 4, 4
 
 
 def find_shades(grey: Pixels, letter: int) -> Iterator[tuple[Bounds, int]]:
@@ -85,6 +89,38 @@ def invert_band(grey: Pixels, bounds: Bounds, tint: int) -> None:
     # Its blurred edge would stay as a frame.
     left, top, right, bottom = bounds
     cv2.rectangle(grey, (left, top), (right - 1, bottom - 1), (255,), 3)
+
+
+def whiten_panels(grey: Pixels, letter: int) -> None:
+    """Turn the print on dark panels of any shape, light or dark, into dark print on white."""
+    small = np.ascontiguousarray(grey[::2, ::2])
+    even = 1 - above(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, block(3, 3)), MAX_DARK_SPREAD)
+    found, tree = cv2.findContours(even & (1 - above(small, MAX_PANEL_GREY)), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    for outline, (_, _, hole, parent) in zip(found, tree[0] if found else (), strict=True):
+        if parent >= 0 or hole < 0 or 4 * cv2.contourArea(outline) < MIN_PANEL_SQUARE_LETTERS * letter**2:
+            continue
+        left, top, right, bottom = bounds_of(outline)
+        own = np.zeros((bottom - top, right - left), np.uint8)
+        cv2.drawContours(own, [outline], 0, (1,), cv2.FILLED, offset=(-left, -top))
+        greys = small[top:bottom, left:right][own > 0]
+        tint = int(np.median(greys))
+        if share(abs(greys.astype(int) - tint) <= MAX_SHADE_STEP) >= MIN_DARK_SHARE:
+            _whiten_panel(crop(grey, 2 * left - 4, 2 * top - 4, 2 * right + 4, 2 * bottom + 4), tint, letter)
+
+
+def _whiten_panel(grey: Pixels, tint: int, letter: int) -> None:
+    contrast = cv2.absdiff(grey, np.full_like(grey, tint))
+    bare = 1 - above(contrast, 2 * MAX_DARK_SPREAD)
+    found, tree = cv2.findContours(bare, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    heights = [(cv2.boundingRect(hole)[3], hole) for hole, links in zip(found, tree[0], strict=True) if links[3] >= 0]
+    holes = [hole for height, hole in heights if height <= MAX_PRINT_LETTERS * letter]
+    if sum(letter / 2 <= height <= MAX_PRINT_LETTERS * letter for height, _ in heights) < MIN_PANEL_PRINT:
+        return
+    for hole in holes:
+        cv2.drawContours(bare, [hole], 0, (1,), cv2.FILLED)
+    inside = opened(bare, letter, letter) > 0
+    gain = np.where(grey > tint, 255 / (255 - tint), 255 / max(tint, MIN_PANEL_CONTRAST))
+    grey[inside] = 255 - np.minimum(contrast * gain, 255)[inside]
 
 
 def _has_light_print(dark: Pixels, letter: int) -> bool:

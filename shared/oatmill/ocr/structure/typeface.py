@@ -9,7 +9,7 @@ from statistics import median
 import numpy as np
 from msgspec import Struct
 
-from oatmill.geometry import Rect
+from oatmill.geometry import Rect, area
 from oatmill.ocr.interface import OcrLine
 from oatmill.ocr.structure.marks import MIN_FAINT_CONTRAST, Pixels, crop
 
@@ -29,6 +29,8 @@ WORD_BOLD_MARGIN, MIN_WEIGHED_LETTERS = 1.1, 3
 REGULAR_QUANTILE = 0.35
 # Blur and the spread of ink widen all strokes alike, so their width grows by only this power of the size.
 STROKE_GROWTH = 0.8
+# A disc covers 0.79 of its bounds, and no letter as much as this.
+MIN_BULLET_FILL, MAX_BULLET_ASPECT = 0.72, 1.3
 
 _TALL = re.compile("[A-Z0-9bdfhkl]")
 _X_HIGH = re.compile("[acegmnopqrsuvwxyz]+[.,:]?")
@@ -55,6 +57,7 @@ class _Ink(Struct):
     rect: Rect
     baseline: float
     stroke: float
+    fill: float  # the share of its bounds that it covers
 
 
 def measure_type(lines: list[OcrLine], grey: Pixels) -> list[Run]:
@@ -82,6 +85,8 @@ def _split(line: OcrLine) -> Iterator[list[tuple[str, Rect, float]]]:
 def _measured(words: list[tuple[str, Rect, float]], line: OcrLine, grey: Pixels) -> Run:
     """The engine's own estimates stand where the letters are not Latin, or their ink is not found."""
     inks = [_ink(text, rect, grey) for text, rect, _ in words]
+    if len(words) > 1 and inks[0] and inks[1] and _is_bullet(words[0][0], inks[0], inks[1]):
+        words[0], inks[0].stroke = ("•", words[0][1], 1.0), 0.0
     latin = [(w[0], ink) for w, ink in zip(words, inks, strict=True) if ink and w[0].isascii()]
     tall = [(text, ink) for text, ink in latin if _TALL.search(text)]
     low = [(text, ink) for text, ink in latin if _X_HIGH.fullmatch(text)]
@@ -96,6 +101,15 @@ def _measured(words: list[tuple[str, Rect, float]], line: OcrLine, grey: Pixels)
         median(ink.baseline for _, ink in tall + low) if ems else line.baseline,
         [ink.stroke if ink else 0.0 for ink in inks],
     )
+
+
+def _is_bullet(text: str, ink: _Ink, following: _Ink) -> bool:
+    """Tell whether it is a solid dot halfway up the line, which engines read as e, @ or ¢."""
+    left, top, right, bottom = ink.rect
+    height, line = bottom - top, following.baseline - following.rect[1]
+    is_round = max(right - left, height) <= MAX_BULLET_ASPECT * min(right - left, height)
+    is_raised = following.rect[1] < (top + bottom) / 2 < following.baseline - line / 4
+    return len(text) <= 2 and is_round and is_raised and ink.fill >= MIN_BULLET_FILL and height >= line / 4
 
 
 def _ink(text: str, rect: Rect, grey: Pixels) -> _Ink | None:
@@ -121,7 +135,7 @@ def _ink(text: str, rect: Rect, grey: Pixels) -> _Ink | None:
     # A stroke's area is its width times half of its outline.
     outline = np.hypot(np.diff(cover, axis=0, prepend=0), np.diff(cover, axis=1, prepend=0)).sum()
     bounds = (left + int(columns[0]), top + first, left + int(columns[-1]) + 1, top + last)
-    return _Ink(bounds, top + first + foot, float(2 * cover.sum() / outline))
+    return _Ink(bounds, top + first + foot, float(2 * cover.sum() / outline), float(cover.sum()) / area(bounds))
 
 
 def _steady_sizes(runs: list[Run]) -> None:

@@ -30,6 +30,8 @@ MIN_FILLED_WORDLESS = 0.85
 MIN_WORDLESS_CELLS = {"grid": 6, "rulings": 9, "text": 15}
 # In a table of contents, this share of the lines ends in a page number, and as many of those rise.
 MIN_PAGE_SHARE = 0.85
+# OCR often misreads a page number that stands alone, and is then less sure than this.
+MIN_SURE_CONFIDENCE, MAX_PAGE_DIGITS = 0.8, 3
 # A column is of one kind if this share of its cells is.
 MIN_KIND_SHARE = 0.7
 # A formula has a relation or an operator in at least this share of its cells.
@@ -168,7 +170,10 @@ def _is_list(columns: list[Column]) -> bool:
 
 def _is_contents(columns: list[Column]) -> bool:
     """Titles, perhaps numbered, each with a page number no lower than the last."""
-    pages = [cell.fragments[-1].text for cell in columns[-1]]
+    ends = [cell.fragments[-1] for cell in columns[-1]]
+    pages = [end.text for end in ends if not _is_misread(end)]
+    if 2 * len(pages) <= len(ends):
+        return False
     if pages[0].lower() in PAGE_WORDS:
         del pages[0]
     elif not _is_page_number(pages[0]):
@@ -179,6 +184,12 @@ def _is_contents(columns: list[Column]) -> bool:
         and sum(a <= b for a, b in pairwise(numbers)) >= MIN_PAGE_SHARE * (len(numbers) - 1)
         and 2 * sum(bool(is_number(cell.fragments[-1].text)) for cell in columns[-2]) < len(columns[-2])
     )
+
+
+def _is_misread(fragment: Fragment) -> bool:
+    """Tell whether OCR was unsure of a word that is as short as a page number."""
+    confidence = fragment.words[0].confidence
+    return confidence is not None and confidence < MIN_SURE_CONFIDENCE and len(fragment.text) <= MAX_PAGE_DIGITS
 
 
 def _are_aligned(columns: list[Column], region: Region) -> bool:
