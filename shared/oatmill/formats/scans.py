@@ -77,7 +77,7 @@ def scan_blocks(scan: OcrResult) -> list[Block]:
 def scan_sheet(number: int, scan: OcrResult, shown_to_per_mille: Matrix) -> Sheet:
     to_per_mille = compose(scan.to_picture, shown_to_per_mille)
     sheet = Sheet(number, scan.width, scan.height, to_per_mille, list(scan.words))
-    sheet.rulings, sheet.shades = scan.rulings, scan.shades
+    sheet.rulings, sheet.shades, sheet.curves = scan.rulings, scan.shades, scan.curves
     return sheet
 
 

@@ -104,3 +104,4 @@ class OcrResult(Struct):
     unread: list[Rect] = []  # print that no legible word accounts for
     shades: list[tuple[Rect, int]] = []  # as a sheet's
     other_language: Language | None = None  # the page's own, if it was not read in that
+    curves: list[Rect] = []  # the bounds of bars, curves and photographs

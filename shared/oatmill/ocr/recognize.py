@@ -29,6 +29,7 @@ from oatmill.ocr.photo import flatten_sheet
 from oatmill.ocr.reread import is_doubtful, read_again
 from oatmill.ocr.skew import find_lines
 from oatmill.ocr.structure.drawing import Drawing, find_drawing
+from oatmill.ocr.structure.shapes import shapes_to_curves
 from oatmill.ocr.structure.words import set_words
 from oatmill.ocr.unread import MIN_LEGIBLE, find_unread
 
@@ -76,22 +77,23 @@ class Recognizer:
     def recognize(self, grey: Image.Image, dpi: float) -> OcrResult:
         self._engine.require(self._languages)
         sheet, to_picture = flatten_sheet(grey, _usual_em([], dpi)) or (grey, IDENTITY)
-        drawing, output, to_upright = self._first_reading(whiten(sheet), dpi)
+        drawing, output, to_upright = self._first_reading(sheet, dpi)
         output, other = self._in_its_language(drawing.writing, output, dpi)
         output, unread = self._with_leftovers(drawing.writing, output, dpi, can_be_read=other is None)
         unit = 72 / dpi
         to_points = scaling(unit, unit)
+        words = set_words([line for line in output.lines if not line.angle], drawing, unit)
         return OcrResult(
             drawing.writing.width * unit,
             drawing.writing.height * unit,
             reduce(compose, (invert(to_points), invert(to_upright), to_picture, to_points)),
-            set_words([line for line in output.lines if not line.angle], drawing, unit)
-            + _turned_words(output.lines, unit),
+            words + _turned_words(output.lines, unit),
             [transform(ruling, to_points) for ruling in drawing.rulings],
             _text(output.lines),
             output.confidence,
             [transform(rect, to_points) for rect in unread],
             shades=[(transform(rect, to_points), colour) for rect, colour in drawing.shades],
+            curves=shapes_to_curves(drawing.shapes, words, unit),
             other_language=other,
         )
 
@@ -182,7 +184,7 @@ class Recognizer:
         """Return the confidence and quarter turns at which a small piece of the picture reads best."""
         best = (0.0, choices[0])
         for turns in choices:
-            piece = _densest_piece(_turn(grey, turns), dpi)
+            piece = _densest_piece(_turn(whiten(grey), turns), dpi)
             confidence = self._run(piece, dpi, one_block=True).confidence
             best = max(best, (confidence, turns), key=lambda pair: pair[0])
             if confidence > MAX_TURNED_CONFIDENCE + MIN_GAIN_BY_TURNING:

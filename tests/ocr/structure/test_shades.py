@@ -30,3 +30,15 @@ def test_shadow_is_no_shade():
     grey = np.asarray(picture(TITLE))
     light = 1 - 0.4 * np.sin(np.linspace(0, np.pi, len(grey)))[:, None] ** 4
     assert find_drawing(Image.fromarray((grey * light).astype(np.uint8))).shades == []
+
+
+def test_light_and_dark_print_on_a_panel_of_any_shape_become_dark():
+    lower = show("Barley", 30, 50, 10, "B")
+    panel = " 0.4 g 20 100 280 30 re 20 30 80 70 re f "
+    writing = drawing_of(f"{panel} 0 g {TITLE} 1 g {lower}").writing
+    assert changed_pixels(writing, picture(TITLE + lower)) < changed_pixels(picture(TITLE), picture("")) / 10
+
+
+def test_print_that_fills_a_band_does_not_part_it():
+    ((rect, _),) = drawing_of(f" 0.85 g 20 103 280 11 re f 0 g {TITLE}").shades
+    assert in_points(rect)[::2] == pytest.approx((20, 300), abs=2)

@@ -16,18 +16,24 @@ MAX_ASPECT, MAX_TALLNESS = 1.35, 1.2
 # Each side is inked over this share of its length, and is no thicker than this share of it.
 MIN_INKED_SHARE, MAX_FRAME_SHARE = 0.88, 0.25
 # A frame that blur has not widened to this is no thicker than this share of a side, as a letter's stroke is.
-BLURRED_PIXELS, MAX_THIN_SHARE = 5, 0.125
+BLURRED_LETTERS, MAX_THIN_SHARE = 0.25, 0.125
 # A box fills this share of its bounds, even blurred. The round corners of a D leave it 0.92, and an O 0.85.
 MIN_FILLED_SHARE = 0.955
 # In sides: the space that a box has on either hand, as the letter of a word has not. A box that is larger
 # than the letters needs it on one hand only.
-MIN_SPACE_SHARE, MAX_LETTER_LIKE_LETTERS = 0.22, 1.4
+MIN_SPACE_SHARE, MIN_SPACE_PIXELS, MAX_LETTER_LIKE_LETTERS = 0.22, 4, 1.4
 # A tick that runs out of its box crosses no more than this share of a side.
 MAX_CROSSED_SHARE = 0.3
 # A tick covers this share of the inside, and dust less. A mark that covers most of its own bounds is a blot.
 MIN_TICK_SHARE, MIN_BLOT_SHARE = 0.06, 0.7
+# In greys: a filled box is this much darker than its paper, as a patch of shading is not.
+MIN_BLOT_CONTRAST = 70
+# The ends of a tick cover less than this share of its box. More is a letter that touches the box.
+MAX_OVERSHOOT_SHARE = 0.1
 # Boxes of one form differ in size by no more than this share.
 MAX_SIZE_DRIFT = 0.15
+# A worn side is inked over this share, and an empty box has no ink between these shares of its sides.
+MIN_WORN_SHARE, _CORE = 0.55, (0.35, 0.65)
 
 
 class CheckBox(Struct):
@@ -35,35 +41,57 @@ class CheckBox(Struct):
     is_ticked: bool
 
 
-def find_check_boxes(ink: Pixels, letter: int, *, has_square_letters: bool) -> list[CheckBox]:
+def find_check_boxes(darkness: Pixels, ink: Pixels, letter: int, *, has_square_letters: bool) -> list[CheckBox]:
     """Return the boxes. In a script that `has_square_letters`, a box needs space on both hands."""
     least = max(MIN_SIDE_LETTERS * letter, MIN_SIDE_PIXELS)
     straight = opened(ink, least - 2, 1) | opened(ink, 1, least - 2)
-    boxes: list[CheckBox] = []
-    blots = []
-    for bounds, is_hole in _squares(straight, ink, least, MAX_SIDE_LETTERS * letter):
-        if not _is_square(ink, bounds) or _is_cell(ink, bounds) or _has_stem(ink, bounds):
-            continue
-        is_letter_like = has_square_letters or bounds[3] - bounds[1] <= MAX_LETTER_LIKE_LETTERS * letter
-        if _spaces(ink, bounds) < 1 + is_letter_like or any(holds_centre(b.bounds, bounds) for b in boxes):
-            continue
-        if (is_letter_like or not is_hole) and _is_part_of_more(ink, bounds):
-            continue
-        square = crop(ink, *bounds)
-        frame = _frame_width(square)
-        if frame > min(
-            MAX_FRAME_SHARE * len(square) + 0.5, max(MAX_THIN_SHARE * len(square), BLURRED_PIXELS)
-        ):
-            blots += [bounds] if share(square) > MIN_INKED_SHARE else []
-        elif (is_ticked := _state(square[frame + 1 : -frame - 1, frame + 1 : -frame - 1])) is not None:
-            boxes.append(CheckBox(bounds, is_ticked))
-    # A black square is a bullet or a chart's key, unless the page has empty boxes of its size.
-    sizes = {box.bounds[3] - box.bounds[1] for box in boxes if not box.is_ticked}
-    return boxes + [
-        CheckBox(blot, True)
-        for blot in blots
-        if any(abs(blot[3] - blot[1] - size) <= MAX_SIZE_DRIFT * size for size in sizes)
+    squares = [
+        bounds
+        for bounds, is_hole in _squares(straight, ink, least, MAX_SIDE_LETTERS * letter)
+        if _stands_free(
+            ink, bounds, is_hole, has_square_letters or _side(bounds) <= MAX_LETTER_LIKE_LETTERS * letter
+        )
     ]
+    boxes: list[CheckBox] = []
+    for bounds in squares:
+        thickest = max(MAX_THIN_SHARE * _side(bounds), BLURRED_LETTERS * letter)
+        if _is_square(ink, bounds, MIN_INKED_SHARE) and _frame_width(crop(ink, *bounds)) <= thickest:
+            _add_box(boxes, ink, bounds)
+    # A worn or blurred frame, or a black square, is a box only on a page with empty boxes of its size.
+    sizes = {_side(box.bounds) for box in boxes if not box.is_ticked}
+    for bounds in squares:
+        if any(abs(_side(bounds) - size) <= MAX_SIZE_DRIFT * size for size in sizes):
+            square = crop(ink, *bounds)
+            is_hollow = not crop(
+                square, *(round(at * side) for at in _CORE for side in square.shape[::-1])
+            ).any()
+            is_dark = np.median(crop(darkness, *bounds)) >= MIN_BLOT_CONTRAST
+            if (is_hollow or is_dark) and _is_square(ink, bounds, MIN_WORN_SHARE if is_hollow else MIN_INKED_SHARE):
+                _add_box(boxes, ink, bounds)
+    return boxes
+
+
+def _add_box(boxes: list[CheckBox], ink: Pixels, bounds: Bounds) -> None:
+    if any(holds_centre(box.bounds, bounds) for box in boxes):
+        return
+    square = crop(ink, *bounds)
+    inset = min(_frame_width(square), round(MAX_FRAME_SHARE * len(square))) + 1
+    if (is_ticked := _state(square[inset:-inset, inset:-inset])) is not None:
+        boxes.append(CheckBox(bounds, is_ticked))
+
+
+def _side(bounds: Bounds) -> int:
+    return bounds[3] - bounds[1]
+
+
+def _stands_free(ink: Pixels, bounds: Bounds, is_hole: bool, is_letter_like: bool) -> bool:
+    """Tell whether a square is a shape of its own, and no part of a word, a letter or a grid."""
+    return (
+        _spaces(ink, bounds) > is_letter_like
+        and not _is_part_of_more(ink, bounds, may_touch=is_hole and not is_letter_like)
+        and not _is_cell(ink, bounds)
+        and not _has_stem(ink, bounds)
+    )
 
 
 def erase_check_box(grey: Pixels, ink: Pixels, box: CheckBox) -> None:
@@ -78,7 +106,7 @@ def erase_check_box(grey: Pixels, ink: Pixels, box: CheckBox) -> None:
     if box.is_ticked:
         _, marks = cv2.connectedComponents(cv2.bitwise_or(crop(ink, *around), own))
         touching = marks == marks[own > 0][0]
-        if not (touching[[0, -1]].any() or touching[:, [0, -1]].any()):
+        if np.count_nonzero(touching) <= (1 + MAX_OVERSHOOT_SHARE) * inside.size:
             own = touching.view(np.uint8)
     mask = cv2.dilate(own, block(5, 5)) > 0
     crop(grey, *around)[mask] = np.quantile(crop(grey, *around), 0.9)
@@ -117,11 +145,11 @@ def _full_rows(rows: Pixels) -> int:
     return next((at for at, row in enumerate(rows) if share(row) < MIN_INKED_SHARE), len(rows))
 
 
-def _is_square(ink: Pixels, bounds: Bounds) -> bool:
+def _is_square(ink: Pixels, bounds: Bounds, min_inked: float) -> bool:
     """Tell whether it has four whole sides and four sharp corners."""
     square = crop(ink, *bounds)
     depth = max(round(len(square) / 7), 2)
-    if any(share(np.rot90(square, turn)[:depth].max(axis=0)) < MIN_INKED_SHARE for turn in range(4)):
+    if any(share(np.rot90(square, turn)[:depth].max(axis=0)) < min_inked for turn in range(4)):
         return False
     hull = cv2.convexHull(cv2.findNonZero(square))
     return bool(cv2.contourArea(hull) >= MIN_FILLED_SHARE * (square.shape[0] - 1) * (square.shape[1] - 1))
@@ -156,19 +184,19 @@ def _has_stem(ink: Pixels, bounds: Bounds) -> bool:
 def _spaces(ink: Pixels, bounds: Bounds) -> int:
     """Count the hands, left and right, on which there is space."""
     left, top, right, bottom = bounds
-    space, inset = MIN_SPACE_SHARE * (bottom - top), (bottom - top) / 4
+    space, inset = max(MIN_SPACE_SHARE * (bottom - top), MIN_SPACE_PIXELS), (bottom - top) / 4
     hands = (crop(ink, x, top + inset, x + space, bottom - inset) for x in (left - 1 - space, right + 1))
     return sum(not hand.any() for hand in hands)
 
 
-def _is_part_of_more(ink: Pixels, bounds: Bounds) -> bool:
+def _is_part_of_more(ink: Pixels, bounds: Bounds, *, may_touch: bool) -> bool:
     """Tell whether ink runs along the outside, as it does round the bowl of a 9. A tick only crosses it."""
     left, top, right, bottom = bounds
     around = crop(ink, left - 2, top - 2, right + 2, bottom + 2)
     far, near = (
         sum(share(np.rot90(around, turn)[at]) > MAX_CROSSED_SHARE for turn in range(4)) for at in (0, 1)
     )
-    return far > 0 or near > 2
+    return far > 2 if may_touch else far > 0 or near > 2
 
 
 def _frame_width(square: Pixels) -> int:

@@ -5,11 +5,12 @@ from msgspec import Struct
 from PIL import Image
 
 from oatmill.geometry import Rect
+from oatmill.ocr.ink import whiten
 from oatmill.ocr.structure.check_boxes import CheckBox, erase_check_box, find_check_boxes
 from oatmill.ocr.structure.marks import Bounds, darkness_of, ink_of, letter_height
 from oatmill.ocr.structure.rulings import erase_lines, find_lines, lines_to_rulings
-from oatmill.ocr.structure.shapes import find_shapes
 from oatmill.ocr.structure.shades import find_dark_bands, find_shades, invert_band, whiten_panels
+from oatmill.ocr.structure.shapes import find_shapes
 
 # Some letters of these languages are squares, such as 口 and ם.
 _SQUARE_SCRIPTS = ("chi", "jpn", "kor", "heb", "yid")
@@ -19,7 +20,7 @@ _GREY_TO_RGB = 0x010101
 class Drawing(Struct):
     """What is drawn in a picture, in pixels."""
 
-    writing: Image.Image  # the picture without rulings and check boxes, and with all print dark on light
+    writing: Image.Image  # the picture without rulings and check boxes, with all print dark on white
     rulings: list[Rect]
     shades: list[tuple[Rect, int]]  # with their grey as 0xRRGGBB
     boxes: list[CheckBox]
@@ -27,7 +28,7 @@ class Drawing(Struct):
 
 
 def find_drawing(picture: Image.Image, languages: str = "") -> Drawing:
-    """Find what is drawn in a straightened grey picture."""
+    """Find what is drawn in a straightened grey picture that still has its tints."""
     grey = np.array(picture)
     darkness = darkness_of(grey)
     letter = letter_height(darkness)
@@ -39,14 +40,14 @@ def find_drawing(picture: Image.Image, languages: str = "") -> Drawing:
     darkness = darkness_of(grey, 2 * letter)
     ink = ink_of(darkness)
     has_square_letters = any(code in languages for code in _SQUARE_SCRIPTS)
-    boxes = find_check_boxes(ink, letter, has_square_letters=has_square_letters)
+    boxes = find_check_boxes(darkness, ink, letter, has_square_letters=has_square_letters)
     level, upright = find_lines(darkness, ink, letter)
     if level or upright:
         erase_lines(grey, darkness, ink, level, upright)
     for box in boxes:
         erase_check_box(grey, ink, box)
     return Drawing(
-        Image.fromarray(grey),
+        whiten(Image.fromarray(grey)),
         lines_to_rulings(level, upright, letter),
         [(bounds, tint * _GREY_TO_RGB) for bounds, tint in shades],
         boxes,

@@ -21,6 +21,8 @@ MAX_STROKE_PIXELS = 15
 MIN_LETTER_PIXELS, MAX_LETTER_PIXELS = 7, 120
 # Capitals of 10 points at 200 dpi. They stand in where a picture has too few letters to measure.
 USUAL_LETTER_PIXELS, MIN_LETTERS = 20, 5
+# Of a larger picture a part is measured, if it has so many letters.
+MAX_WHOLE_PIXELS, MIN_SAMPLE_LETTERS = 1_000_000, 400
 # Capitals, digits and ascenders make up the tallest third of a text.
 TALL_QUANTILE = 0.7
 
@@ -80,11 +82,18 @@ def share(mask: Pixels) -> float:
 
 def letter_height(darkness: Pixels) -> int:
     """Return the height of the capitals of most of the print."""
-    strong = cv2.threshold(darkness, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1]
-    sizes = (cv2.boundingRect(outline)[2:] for outline in outlines(strong))
-    heights = sorted(h for w, h in sizes if MIN_LETTER_PIXELS <= h <= MAX_LETTER_PIXELS and w < 5 * h)
+    # The middle of a page has letters enough.
+    middle = darkness[:, darkness.shape[1] // 4 : -darkness.shape[1] // 4]
+    heights = _heights(middle) if darkness.size > MAX_WHOLE_PIXELS else []
+    heights = heights if len(heights) >= MIN_SAMPLE_LETTERS else _heights(darkness)
     if len(heights) < MIN_LETTERS:
         return USUAL_LETTER_PIXELS
     # Weighed by height, so that grain does not outvote the letters.
     weights = np.cumsum(heights)
     return heights[int(np.searchsorted(weights, TALL_QUANTILE * weights[-1]))]
+
+
+def _heights(darkness: Pixels) -> list[int]:
+    strong = cv2.threshold(darkness, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1]
+    sizes = (cv2.boundingRect(outline)[2:] for outline in outlines(strong))
+    return sorted(h for w, h in sizes if MIN_LETTER_PIXELS <= h <= MAX_LETTER_PIXELS and w < 5 * h)

@@ -59,8 +59,10 @@ class Line(Struct):
 
 def find_lines(darkness: Pixels, ink: Pixels, letter: int) -> tuple[list[Line], list[Line]]:
     """Return the level rulings, and the upright ones with rows and columns exchanged."""
-    level = list(_level_lines(darkness, ink, letter))
-    upright = list(_level_lines(cv2.transpose(darkness), cv2.transpose(ink), letter))
+    level = list(_level_lines(darkness, ink, letter, MIN_SIDE_LETTERS))
+    # Short uprights, which take long to tell from letters, count only between level rulings.
+    shortest = MIN_SIDE_LETTERS if sum(line.is_free for line in level) > 1 else MIN_FREE_LETTERS
+    upright = list(_level_lines(cv2.transpose(darkness), cv2.transpose(ink), letter, shortest))
     miss = MAX_MISS_LETTERS * letter
     upright = _anchored(upright, [line for line in level if line.is_free], miss)
     return _anchored(level, upright, miss), upright
@@ -106,7 +108,7 @@ def _letters_on(line: Line, ink: Pixels, depth: Pixels) -> Pixels:
     return np.asarray(beside | joined)
 
 
-def _level_lines(darkness: Pixels, ink: Pixels, letter: int) -> Iterator[Line]:
+def _level_lines(darkness: Pixels, ink: Pixels, letter: int, shortest: float) -> Iterator[Line]:
     thickest = max(MAX_THICKNESS_LETTERS * letter, 5)
     thick = opened(ink, 1, thickest + 2)
     thin = ink - thick
@@ -114,11 +116,15 @@ def _level_lines(darkness: Pixels, ink: Pixels, letter: int) -> Iterator[Line]:
     pieces = thin & (1 - cv2.dilate(thick, block(thickest, thickest)))
     joined = ink | closed(pieces, MAX_BREAK_LETTERS * letter, 1)
     runs = opened(joined, MIN_SIDE_LETTERS * letter, 1)
+    if not cv2.countNonZero(runs):
+        return
     runs &= 1 - opened(runs, 1, 2 * thickest)
     # A slanting line steps from row to row, and a worn one breaks off.
     runs = closed(cv2.dilate(runs, block(1, 3)), MAX_BREAK_LETTERS * letter, 1)
     for outline in outlines(runs):
         left, top, right, bottom = bounds_of(outline)
+        if right - left < shortest * letter:
+            continue
         own = np.zeros((bottom - top, right - left), np.uint8)
         cv2.drawContours(own, [outline], 0, (1,), cv2.FILLED, offset=(-left, -top))
         place = np.s_[top:bottom, left:right]

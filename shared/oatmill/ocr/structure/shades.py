@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from oatmill.geometry import holds_centre
 from oatmill.ocr.structure.marks import (
     Bounds,
     Pixels,
@@ -50,9 +51,10 @@ def find_shades(grey: Pixels, letter: int) -> Iterator[tuple[Bounds, int]]:
     size = letter / step
     paper = cv2.medianBlur(opened(closed(small, size, size), 2 * size, size / 2), 5)
     even = 1 - above(cv2.morphologyEx(paper, cv2.MORPH_GRADIENT, block(3, 3)), MAX_SHADE_STEP)
+    found: list[Bounds] = []
     for outline in outlines(opened(even, 3, 3)):
-        left, top, right, bottom = bounds_of(outline)
-        if _is_box(outline, size - 2):
+        left, top, right, bottom = bounds = bounds_of(outline)
+        if _is_box(outline, size - 2) and not any(holds_centre(other, bounds) for other in found):
             tint = int(np.median(paper[top:bottom, left:right]))
             # The strokes of a headline run together into a patch too, but one with no grey of its own.
             if (
@@ -62,7 +64,12 @@ def find_shades(grey: Pixels, letter: int) -> Iterator[tuple[Bounds, int]]:
                 continue
             beside = [crop(paper, left, y, right, y + 1) for y in (top - 4, bottom + 3)]
             if any(row.size and np.quantile(row, 0.2) >= tint + MIN_SHADE_CONTRAST for row in beside):
-                yield ((left - 1) * step, (top - 1) * step, (right + 1) * step, (bottom + 1) * step), tint
+                # Print may part a band into pieces, which its grey joins again.
+                steps = np.abs(np.median(paper[top:bottom], axis=0) - tint) > MAX_SHADE_SPREAD / 2
+                left = int(np.flatnonzero(steps[:left]).max()) + 1 if steps[:left].any() else left
+                right += int(steps[right:].argmax()) if steps[right:].any() else 0
+                found.append((left, top, right, bottom))
+                yield (left * step, (top - 1) * step, right * step, (bottom + 1) * step), tint
 
 
 def find_dark_bands(grey: Pixels, letter: int) -> Iterator[tuple[Bounds, int]]:
@@ -84,18 +91,25 @@ def find_dark_bands(grey: Pixels, letter: int) -> Iterator[tuple[Bounds, int]]:
 
 def invert_band(grey: Pixels, bounds: Bounds, tint: int) -> None:
     """Turn a band's light print into dark print on white."""
-    band = crop(grey, *bounds)
-    band[:] = 255 - np.clip((band.astype(int) - tint) * 255 // max(int(band.max()) - tint, 1), 0, 255)
-    # Its blurred edge would stay as a frame.
     left, top, right, bottom = bounds
-    cv2.rectangle(grey, (left, top), (right - 1, bottom - 1), (255,), 3)
+    band = crop(grey, left - 2, top - 2, right + 2, bottom + 2)
+    dark = band <= MAX_DARK_GREY
+    # A band may slant, and its blurred edge would stay as a frame.
+    inside = np.logical_or.accumulate(dark) & np.logical_or.accumulate(dark[::-1])[::-1]
+    is_print = cv2.erode(inside.view(np.uint8), block(5, 3)) > 0
+    light = (
+        (band.astype(int) - tint - MAX_DARK_SPREAD) * 255 // max(int(band.max()) - tint - MAX_DARK_SPREAD, 1)
+    )
+    band[:] = 255 - np.clip(light, 0, 255) * is_print
 
 
 def whiten_panels(grey: Pixels, letter: int) -> None:
     """Turn the print on dark panels of any shape, light or dark, into dark print on white."""
     small = np.ascontiguousarray(grey[::2, ::2])
     even = 1 - above(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, block(3, 3)), MAX_DARK_SPREAD)
-    found, tree = cv2.findContours(even & (1 - above(small, MAX_PANEL_GREY)), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    found, tree = cv2.findContours(
+        even & (1 - above(small, MAX_PANEL_GREY)), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE
+    )
     for outline, (_, _, hole, parent) in zip(found, tree[0] if found else (), strict=True):
         if parent >= 0 or hole < 0 or 4 * cv2.contourArea(outline) < MIN_PANEL_SQUARE_LETTERS * letter**2:
             continue
@@ -112,7 +126,9 @@ def _whiten_panel(grey: Pixels, tint: int, letter: int) -> None:
     contrast = cv2.absdiff(grey, np.full_like(grey, tint))
     bare = 1 - above(contrast, 2 * MAX_DARK_SPREAD)
     found, tree = cv2.findContours(bare, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    heights = [(cv2.boundingRect(hole)[3], hole) for hole, links in zip(found, tree[0], strict=True) if links[3] >= 0]
+    heights = [
+        (cv2.boundingRect(hole)[3], hole) for hole, links in zip(found, tree[0], strict=True) if links[3] >= 0
+    ]
     holes = [hole for height, hole in heights if height <= MAX_PRINT_LETTERS * letter]
     if sum(letter / 2 <= height <= MAX_PRINT_LETTERS * letter for height, _ in heights) < MIN_PANEL_PRINT:
         return
@@ -125,8 +141,8 @@ def _whiten_panel(grey: Pixels, tint: int, letter: int) -> None:
 
 def _has_light_print(dark: Pixels, letter: int) -> bool:
     """Tell it from bold print, which has no dark margins, and from a redaction, which has no letters."""
-    rows = dark.mean(axis=1)
-    if share(dark) < MIN_DARK_SHARE or min(rows[:4].max(), rows[-4:].max()) < MIN_MARGIN_SHARE:
+    rows, margin = dark.mean(axis=1), max(len(dark) // 5, 4)
+    if share(dark) < MIN_DARK_SHARE or min(rows[:margin].max(), rows[-margin:].max()) < MIN_MARGIN_SHARE:
         return False
     marks = map(bounds_of, outlines(1 - dark))
     inner = [bottom - top for _, top, _, bottom in marks if top > 1 and bottom < len(dark) - 1]

@@ -24,7 +24,8 @@ def find_shapes(grey: Pixels, letter: int) -> list[Bounds]:
     return [
         (2 * left, 2 * top, 2 * right, 2 * bottom)
         for left, top, right, bottom in map(bounds_of, outlines(marks))
-        if 2 * (bottom - top) >= MIN_HEIGHT_LETTERS * letter and 2 * (right - left) >= MIN_WIDTH_LETTERS * letter
+        if 2 * (bottom - top) >= MIN_HEIGHT_LETTERS * letter
+        and 2 * (right - left) >= MIN_WIDTH_LETTERS * letter
     ][:MAX_SHAPES]
 
 

@@ -8,6 +8,7 @@ from statistics import median
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from oatmill.geometry import Rect, area
 from oatmill.ocr.interface import OcrLine
@@ -31,7 +32,10 @@ REGULAR_QUANTILE = 0.35
 STROKE_GROWTH = 0.8
 # A disc covers 0.79 of its bounds, and no letter as much as this.
 MIN_BULLET_FILL, MAX_BULLET_ASPECT = 0.72, 1.3
+# Engines are surer than this of printed punctuation, and a colon that they doubt is darker than this grey.
+MIN_SURE_MARK_CONFIDENCE, MAX_PRINT_GREY = 0.8, 130
 
+_SPECK = re.compile(r"[.,:;'‘’`_|~]{1,2}")
 _TALL = re.compile("[A-Z0-9bdfhkl]")
 _X_HIGH = re.compile("[acegmnopqrsuvwxyz]+[.,:]?")
 _DESCENDING = re.compile(r"[gjpqyQJ,;()\[\]{}/|@$_]")
@@ -62,6 +66,9 @@ class _Ink(Struct):
 
 def measure_type(lines: list[OcrLine], grey: Pixels) -> list[Run]:
     """Return the lines' runs in order, with the few sizes and the shared baselines of a typeset page."""
+    lines = [
+        replace(line, words=[word for word in line.words if not _is_speck(word, grey)]) for line in lines
+    ]
     runs = [_measured(words, line, grey) for line in lines for words in _split(line)]
     _steady_sizes(runs)
     for last, run in pairwise(runs):
@@ -69,6 +76,16 @@ def measure_type(lines: list[OcrLine], grey: Pixels) -> list[Run]:
             run.baseline = last.baseline
     _mark_bold(runs)
     return runs
+
+
+def _is_speck(word: tuple[str, Rect, float], grey: Pixels) -> bool:
+    """Tell whether it is a lone mark that the engine doubts, or that is too pale to be print."""
+    text, rect, confidence = word
+    if not _SPECK.fullmatch(text):
+        return False
+    piece = crop(grey, *rect)
+    is_pale = not piece.size or piece.min() > MAX_PRINT_GREY
+    return bool(confidence < MIN_SURE_MARK_CONFIDENCE and (is_pale or text != ":"))
 
 
 def _split(line: OcrLine) -> Iterator[list[tuple[str, Rect, float]]]:
@@ -135,7 +152,9 @@ def _ink(text: str, rect: Rect, grey: Pixels) -> _Ink | None:
     # A stroke's area is its width times half of its outline.
     outline = np.hypot(np.diff(cover, axis=0, prepend=0), np.diff(cover, axis=1, prepend=0)).sum()
     bounds = (left + int(columns[0]), top + first, left + int(columns[-1]) + 1, top + last)
-    return _Ink(bounds, top + first + foot, float(2 * cover.sum() / outline), float(cover.sum()) / area(bounds))
+    return _Ink(
+        bounds, top + first + foot, float(2 * cover.sum() / outline), float(cover.sum()) / area(bounds)
+    )
 
 
 def _steady_sizes(runs: list[Run]) -> None:

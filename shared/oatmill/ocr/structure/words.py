@@ -1,5 +1,6 @@
 """Make the words that layout expects from an engine's lines and the check boxes between them."""
 
+import re
 from itertools import pairwise
 from statistics import median
 
@@ -22,6 +23,10 @@ MIN_TYPED_PITCH_EM = 0.58
 # A box takes the type of a word on its line that is no further away than this.
 MAX_LABEL_GAP_EM = 6
 
+# PP-OCR reads a box that was not found as a like ideograph, which on a page without others is no word.
+_READ_BOXES = dict.fromkeys("区図凶囚", TICKED) | dict.fromkeys("口□", UNTICKED)
+_IDEOGRAPH = re.compile("[\u3040-\u9fff]")
+
 
 def set_words(lines: list[OcrLine], drawing: Drawing, unit: float) -> list[Word]:
     """Return the words in the engine's order, in points, of which a pixel has `unit`."""
@@ -29,6 +34,9 @@ def set_words(lines: list[OcrLine], drawing: Drawing, unit: float) -> list[Word]
     words = [
         word for run in measure_type(lines, np.asarray(drawing.writing)) for word in _words(run, unit, styles)
     ]
+    if not any(_IDEOGRAPH.search(word.text) and word.text not in _READ_BOXES for word in words):
+        for word in words:
+            word.text = _READ_BOXES.get(word.text, word.text)
     for box in drawing.boxes:
         _insert_box(words, box, unit)
     return words

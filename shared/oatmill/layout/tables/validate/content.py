@@ -189,7 +189,9 @@ def _is_contents(columns: list[Column]) -> bool:
 def _is_misread(fragment: Fragment) -> bool:
     """Tell whether OCR was unsure of a word that is as short as a page number."""
     confidence = fragment.words[0].confidence
-    return confidence is not None and confidence < MIN_SURE_CONFIDENCE and len(fragment.text) <= MAX_PAGE_DIGITS
+    return (
+        confidence is not None and confidence < MIN_SURE_CONFIDENCE and len(fragment.text) <= MAX_PAGE_DIGITS
+    )
 
 
 def _are_aligned(columns: list[Column], region: Region) -> bool:
