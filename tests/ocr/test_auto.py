@@ -30,7 +30,7 @@ def line(row, confidence=0.96, says=str.upper):
 
 
 def read(lines, unread=(), seconds=60):
-    output = auto.read_with_ppocr(page(), Output(lines, []), unread, 200, time.monotonic() + seconds)
+    output = auto.read_with_ppocr(page(), Output(lines), unread, 200, time.monotonic() + seconds)
     return [" ".join(text for text, _, _ in line.words) for line in output.lines]
 
 
@@ -61,7 +61,7 @@ def test_good_page_has_only_its_unread_print_read(ppocr_model):
 @pytest.mark.parametrize(("degrees", "angle"), [(90, 270), (270, 90)])
 def test_turned_line_is_read_with_its_angle(ppocr_model, degrees, angle):
     picture = page().crop((0, 140, 700, 240)).rotate(degrees, expand=True)
-    (found,) = auto.read_with_ppocr(picture, Output([], []), (), 200, time.monotonic() + 60).lines
+    (found,) = auto.read_with_ppocr(picture, Output([]), (), 200, time.monotonic() + 60).lines
     assert ([text for text, _, _ in found.words], found.angle) == (PRINTED[1].split(), angle)
 
 
@@ -71,7 +71,7 @@ def test_turned_line_is_read_with_its_angle(ppocr_model, degrees, angle):
 )
 def test_page_is_poor_if_many_of_its_hundred_words_are_unsure(text, count, is_poor):
     words = [(text, (0, 0, 9, 9), 0.7)] * count + [("mill", (0, 0, 9, 9), 0.96)] * (100 - count)
-    assert auto.is_poor(Output([OcrLine(words, 9, 9, False)], [])) == is_poor
+    assert auto.is_poor(Output([OcrLine(words, 9, 9, False)])) == is_poor
 
 
 def test_ppocr_reads_only_scripts_that_it_has(ppocr_model):

@@ -48,7 +48,9 @@ def specks(page, draw, chance):
 
 
 def signature(page, draw, chance):
-    draw.line([(100 + 9 * step + chance.randrange(40), 100 + chance.randrange(70)) for step in range(40)], 0, 2)
+    draw.line(
+        [(100 + 9 * step + chance.randrange(40), 100 + chance.randrange(70)) for step in range(40)], 0, 2
+    )
 
 
 def grid(page, draw, chance):

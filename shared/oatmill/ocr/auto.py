@@ -17,7 +17,8 @@ from oatmill.ocr.ppocr.scripts import lacking
 SURE = 0.9
 # Books stay under this share of other words, and nearly all receipts and faxes are over it.
 MAX_UNSURE_SHARE = 0.2
-# A wrong figure does more harm than a wrong word. Prose has fewer unsure ones, in count or in share of its words.
+# A wrong figure does more harm than a wrong word. Prose has fewer unsure ones, in count or in share of its
+# words.
 MAX_UNSURE_FIGURES, MAX_UNSURE_FIGURE_SHARE = 4, 0.03
 # A word with less confidence, where PP-OCR sees no line, is a speck or a part of a picture.
 MIN_LONE_CONFIDENCE = 0.8
@@ -64,7 +65,7 @@ def read_with_ppocr(
         # Once the time is up, Tesseract's reading of the rest is better than none.
         is_due = is_due and time.monotonic() < deadline
         readings.append((rect, read_line(networks, grey, corners) if is_due else None))
-    return Output(merge(output.lines, readings, MIN_LONE_CONFIDENCE if is_whole else 0), output.rulings)
+    return Output(merge(output.lines, readings, MIN_LONE_CONFIDENCE if is_whole else 0))
 
 
 def _is_well_read(rect: Rect, words: Sequence[_Word]) -> bool:

@@ -20,7 +20,6 @@ class OcrLine(Struct):
 
 class Output(Struct):
     lines: list[OcrLine]
-    rulings: list[Rect]
 
     @property
     def confidence(self) -> float:

@@ -39,5 +39,7 @@ def find_unread(grey: Image.Image, lines: Iterable[OcrLine], em: float) -> list[
     return [
         transform(phrase.rect, scaling(1 / scale, 1 / scale))
         for phrase in find_phrases(even, em * scale)
-        if phrase.is_print and phrase.letters >= MIN_UNREAD_LETTERS and has_plain_ground(small, strokes, phrase.rect)
+        if phrase.is_print
+        and phrase.letters >= MIN_UNREAD_LETTERS
+        and has_plain_ground(small, strokes, phrase.rect)
     ]

@@ -58,3 +58,8 @@ def test_black_square_is_ticked_only_beside_empty_boxes_of_its_size():
 def test_square_that_touches_a_word_may_be_a_letter_in_some_scripts():
     content = " 0.6 w 40 100 13 13 re S " + show("NH", 53.6, 101, 14)
     assert (states(content), states(content, "chi_sim")) == ([False], [])
+
+
+def test_small_crossed_square_is_a_box_only_beside_an_empty_one():
+    crossed = " 0.4 w 40 100 6 6 re S " + line(40, 100, 46, 106) + line(40, 106, 46, 100)
+    assert (states(crossed), sorted(states(crossed + " 140 100 6 6 re S "))) == ([], [False, True])

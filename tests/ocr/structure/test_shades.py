@@ -42,3 +42,9 @@ def test_light_and_dark_print_on_a_panel_of_any_shape_become_dark():
 def test_print_that_fills_a_band_does_not_part_it():
     ((rect, _),) = drawing_of(f" 0.85 g 20 103 280 11 re f 0 g {TITLE}").shades
     assert in_points(rect)[::2] == pytest.approx((20, 300), abs=2)
+
+
+def test_dark_photograph_with_highlights_stays_dark():
+    spots = "".join(f" {40 + 47 * at % 230} {20 + 29 * at % 110} 5 7 re " for at in range(12))
+    photograph = f" 20 10 280 140 re f 1 g {spots} f "
+    assert changed_pixels(drawing_of(photograph).writing, picture(photograph)) == 0

@@ -39,7 +39,7 @@ def run(grey: Image.Image, languages: str, dpi: float, deadline: float, *, one_b
             raise Unreadable(Reason.OCR_TIMEOUT)
         if line := read_line(loaded, grey, corners):
             lines.append(line)
-    return Output(in_rows(lines), [])
+    return Output(in_rows(lines))
 
 
 def load_networks() -> "Networks":

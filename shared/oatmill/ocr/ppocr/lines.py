@@ -48,7 +48,7 @@ def read_line(networks: Networks, grey: Image.Image, corners: Corners) -> OcrLin
     left, top, right, bottom = rect_of(corners)
     turns = (0, 1, 3) if bottom - top > MIN_TURNED_RATIO * (right - left) else (0,)
     lines = filter(None, (_read_turned(networks, grey, corners, turn) for turn in turns))
-    legible = (line for line in lines if Output([line], []).confidence >= MIN_LINE_CONFIDENCE)
+    legible = (line for line in lines if Output([line]).confidence >= MIN_LINE_CONFIDENCE)
     return max(
         legible,
         key=lambda line: sum(len(text) * sure**SURENESS_POWER for text, _, sure in line.words),

@@ -41,7 +41,9 @@ class CheckBox(Struct):
     is_ticked: bool
 
 
-def find_check_boxes(darkness: Pixels, ink: Pixels, letter: int, *, has_square_letters: bool) -> list[CheckBox]:
+def find_check_boxes(
+    darkness: Pixels, ink: Pixels, letter: int, *, has_square_letters: bool
+) -> list[CheckBox]:
     """Return the boxes. In a script that `has_square_letters`, a box needs space on both hands."""
     least = max(MIN_SIDE_LETTERS * letter, MIN_SIDE_PIXELS)
     straight = opened(ink, least - 2, 1) | opened(ink, 1, least - 2)
@@ -59,14 +61,18 @@ def find_check_boxes(darkness: Pixels, ink: Pixels, letter: int, *, has_square_l
             _add_box(boxes, ink, bounds)
     # A worn or blurred frame, or a black square, is a box only on a page with empty boxes of its size.
     sizes = {_side(box.bounds) for box in boxes if not box.is_ticked}
+    # So is a ticked box that is lower than a capital, since a blurred m or n looks the same.
+    boxes = [box for box in boxes if _side(box.bounds) >= letter or _has_size(box.bounds, sizes)]
     for bounds in squares:
-        if any(abs(_side(bounds) - size) <= MAX_SIZE_DRIFT * size for size in sizes):
+        if _has_size(bounds, sizes):
             square = crop(ink, *bounds)
             is_hollow = not crop(
                 square, *(round(at * side) for at in _CORE for side in square.shape[::-1])
             ).any()
             is_dark = np.median(crop(darkness, *bounds)) >= MIN_BLOT_CONTRAST
-            if (is_hollow or is_dark) and _is_square(ink, bounds, MIN_WORN_SHARE if is_hollow else MIN_INKED_SHARE):
+            if (is_hollow or is_dark) and _is_square(
+                ink, bounds, MIN_WORN_SHARE if is_hollow else MIN_INKED_SHARE
+            ):
                 _add_box(boxes, ink, bounds)
     return boxes
 
@@ -78,6 +84,10 @@ def _add_box(boxes: list[CheckBox], ink: Pixels, bounds: Bounds) -> None:
     inset = min(_frame_width(square), round(MAX_FRAME_SHARE * len(square))) + 1
     if (is_ticked := _state(square[inset:-inset, inset:-inset])) is not None:
         boxes.append(CheckBox(bounds, is_ticked))
+
+
+def _has_size(bounds: Bounds, sizes: set[int]) -> bool:
+    return any(abs(_side(bounds) - size) <= MAX_SIZE_DRIFT * size for size in sizes)
 
 
 def _side(bounds: Bounds) -> int:

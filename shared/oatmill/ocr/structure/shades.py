@@ -42,6 +42,8 @@ MAX_BAND_LETTERS = 12
 MAX_PANEL_GREY, MIN_PANEL_CONTRAST = 165, 100
 # A panel has at least this area, and so many marks that are no larger than a headline's letters.
 MIN_PANEL_SQUARE_LETTERS, MIN_PANEL_PRINT, MAX_PRINT_LETTERS = 12, 4, 4
+# This share of a panel's letters, among so many, have a neighbour on their line.
+MIN_IN_ROW_SHARE, MAX_COMPARED = 0.7, 500
 
 
 def find_shades(grey: Pixels, letter: int) -> Iterator[tuple[Bounds, int]]:
@@ -126,17 +128,28 @@ def _whiten_panel(grey: Pixels, tint: int, letter: int) -> None:
     contrast = cv2.absdiff(grey, np.full_like(grey, tint))
     bare = 1 - above(contrast, 2 * MAX_DARK_SPREAD)
     found, tree = cv2.findContours(bare, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    heights = [
-        (cv2.boundingRect(hole)[3], hole) for hole, links in zip(found, tree[0], strict=True) if links[3] >= 0
-    ]
-    holes = [hole for height, hole in heights if height <= MAX_PRINT_LETTERS * letter]
-    if sum(letter / 2 <= height <= MAX_PRINT_LETTERS * letter for height, _ in heights) < MIN_PANEL_PRINT:
+    holes = [hole for hole, links in zip(found, tree[0], strict=True) if links[3] >= 0]
+    holes = [hole for hole in holes if cv2.boundingRect(hole)[3] <= MAX_PRINT_LETTERS * letter]
+    if not _are_in_rows(
+        [bounds for bounds in map(bounds_of, holes) if 2 * (bounds[3] - bounds[1]) >= letter]
+    ):
         return
     for hole in holes:
         cv2.drawContours(bare, [hole], 0, (1,), cv2.FILLED)
     inside = opened(bare, letter, letter) > 0
     gain = np.where(grey > tint, 255 / (255 - tint), 255 / max(tint, MIN_PANEL_CONTRAST))
     grey[inside] = 255 - np.minimum(contrast * gain, 255)[inside]
+
+
+def _are_in_rows(marks: list[Bounds]) -> bool:
+    """Tell whether most marks stand on one line with a near neighbour, as those of a photograph do not."""
+    if len(marks) < MIN_PANEL_PRINT:
+        return False
+    left, top, right, bottom = np.array(sorted(marks, key=lambda mark: mark[3])[:MAX_COMPARED]).T[:, :, None]
+    height = bottom - top
+    is_level = (abs(bottom - bottom.T) <= height / 8) | (abs(top - top.T) <= height / 8)
+    is_beside = is_level & (left < left.T) & (abs(left.T - right) <= height / 2)
+    return share((is_beside | is_beside.T).max(axis=0)) >= MIN_IN_ROW_SHARE
 
 
 def _has_light_print(dark: Pixels, letter: int) -> bool:

@@ -1,4 +1,4 @@
-"""Parse hOCR, the form in which Tesseract gives its lines, words and rulings."""
+"""Parse hOCR, the form in which Tesseract gives its lines and words."""
 
 import re
 
@@ -12,12 +12,10 @@ _NUMBERS = re.compile(r"(\w+) ([-\d. e]+)")
 
 
 def parse(hocr: bytes) -> Output:
-    output = Output([], [])
+    output = Output([])
     root = etree.fromstring(hocr, etree.XMLParser(resolve_entities=False, no_network=True))
     for node in root.iter(etree.Element):
-        if node.get("class") == "ocr_separator":
-            output.rulings.append(_rect(_facts(node)))
-        elif node.get("class") in _LINE_CLASSES and (words := _words(node)):
+        if node.get("class") in _LINE_CLASSES and (words := _words(node)):
             facts = _facts(node)
             left, top, right, bottom = _rect(facts)
             slope, offset = facts.get("baseline", (0.0, 0.0))
