@@ -7,6 +7,7 @@ from oatmill.layout.tables.detect.figure_rows import with_figure_rows
 from oatmill.layout.tables.detect.header_above import with_header_above
 from oatmill.layout.tables.detect.part_ruled import MAX_PADDING_EM, part_ruled_regions
 from oatmill.layout.tables.detect.ruled import MAX_MISS_PT, MIN_LADDER_RULINGS, ruled_regions
+from oatmill.layout.tables.detect.sections import between_headings, encloses_headings
 from oatmill.layout.tables.detect.stripes import is_striped
 from oatmill.layout.tables.detect.tagged import tagged_tables
 from oatmill.layout.tables.detect.typed import barred_tables, typed_rulings
@@ -14,8 +15,10 @@ from oatmill.layout.tables.region import FreeText, Region
 from oatmill.layout.tables.rulings import Rulings, sheet_to_rulings
 from oatmill.layout.tables.structure.bands import region_to_bands
 from oatmill.layout.tables.structure.cells import rows_to_table
+from oatmill.layout.tables.structure.colon_rows import colon_rows, has_lone_colons
 from oatmill.layout.tables.structure.columns import lines_to_edges
 from oatmill.layout.tables.structure.rows import bands_to_rows
+from oatmill.layout.tables.structure.tight_headers import with_headers_parted
 from oatmill.layout.tables.table import Table
 from oatmill.layout.tables.validate.charts import is_chart
 from oatmill.layout.tables.validate.content import is_table
@@ -50,9 +53,8 @@ def split_off_tables(fragments: list[Fragment], sheet: Sheet) -> tuple[list[Tabl
     tables += barred_tables(free, typed) if typed else []
     for region in islice(chain(*searches), MAX_REGIONS):
         region, drawn = _completed(region, free, rulings, sheet)
-        if not is_chart(region, drawn, sheet) and (table := _region_to_table(region, drawn, free)):
-            free.take(region, drawn.horizontal)
-            tables.append(table)
+        if not is_chart(region, drawn, sheet):
+            tables += _take_tables(region, drawn, free)
     free.taken.update(f for f in typed if any(_runs_through(f, table) for table in tables))
     return tables, [f for f in fragments if f not in free.taken] if tables else fragments
 
@@ -76,11 +78,34 @@ def _completed(region: Region, free: FreeText, rulings: Rulings, sheet: Sheet) -
     return whole, drawn
 
 
+def _take_tables(region: Region, rulings: Rulings, free: FreeText) -> list[Table]:
+    """Return the region's table, or those between the headings in it, and mark their text as taken."""
+    table = _region_to_table(region, rulings, free)
+    if not table:
+        return []
+    if encloses_headings(region):
+        return [
+            one
+            for part in between_headings(region)
+            for one in _take_tables(part, rulings.within(part.rect, MAX_MISS_PT), free)
+        ]
+    free.take(region, rulings.horizontal)
+    return [table]
+
+
 def _region_to_table(region: Region, rulings: Rulings, free: FreeText) -> Table | None:
-    bands = region_to_bands(region, rulings)
+    bands = region_to_bands(Region(region.rect, region.evidence, with_headers_parted(region.lines)), rulings)
     edges = lines_to_edges([line for band in bands for line in band.lines], rulings.vertical, region)
-    rows = bands_to_rows(bands, [edge.x for edge in edges], region)
+    xs = [edge.x for edge in edges]
+    rows = bands_to_rows(bands, xs, region)
     table = rows_to_table(rows, edges, region)
     if region.evidence == "grid" and edges and not any(edge.rulings for edge in edges):
         region.evidence = "rulings"
-    return table if is_table(table.cells, rows, region, free) else None
+    if not is_table(table.cells, rows, region, free):
+        return None
+    # Colons tell the rows of a table, but are no evidence of one.
+    if region.evidence != "grid" and has_lone_colons(region.lines):
+        return rows_to_table(
+            [row for band in bands if band.lines for row in colon_rows(band, xs)], edges, region
+        )
+    return table

@@ -11,7 +11,7 @@ from oatmill.layout.tables.detect.figure_rows import (
     lanes_of,
     starts_with_figures,
 )
-from oatmill.layout.tables.detect.more_rows import MAX_SIZE_RATIO
+from oatmill.layout.tables.detect.more_rows import MAX_SIZE_RATIO, is_bold_header
 from oatmill.layout.tables.region import FreeText, Region, TextLine
 from oatmill.layout.tables.rulings import Rulings, between
 from oatmill.layout.tables.structure.header import MAX_HEADER_LINES
@@ -35,21 +35,27 @@ def with_header_above(region: Region, free: FreeText, rulings: Rulings) -> Regio
 
 
 def _lowest_level(region: Region, free: FreeText) -> list[TextLine]:
-    """Return the lines up to the first that has words over most columns of figures."""
+    """Return the lines up to the first that has words over most columns of figures.
+
+    A remark may stand between the items and a header that is bold.
+    """
     model = region.lines[:MODEL_LINES]
     lanes, cells = lanes_of(model), max([sum(not is_currency(f.text) for f in line) for line in model])
     edge, em = model[0][0].top, model[0][-1].size
     found: list[TextLine] = []
+    is_past_remark = False
     for line in free.beyond(region, -1, MAX_HANG_EM * em):
         first = line[0]
         if edge - first.bottom > MAX_BLANK_EM * em or not _may_head(line, em):
             break
         found.append(line)
         if _heads(line, lanes, cells):
-            return found
+            return found if not is_past_remark or is_bold_header(line) else []
         is_text = is_long(first) and (first.text[-1] == "." or bool(in_lanes(line, lanes)))
-        if len(found) > MAX_LINES_UNDER_HEADER or (is_text and first.text[0] != "("):
+        is_remark = is_text and first.text[0] != "("
+        if len(found) > MAX_LINES_UNDER_HEADER or (is_remark and is_past_remark):
             break
+        is_past_remark = is_past_remark or is_remark
         edge = first.top
     return []
 

@@ -35,6 +35,8 @@ MAX_PLAIN_HEADER_LINES = 4
 MAX_OVERHANG_EM, MAX_SIZE_RATIO = 1.5, 1.3
 # Figures that are flush right may stand this far past a header that is flush left.
 MAX_FIGURE_OFFSET_EM = 6.0
+# Fewer bold cells in a line may be the labels of address blocks.
+MIN_HEADER_CELLS = 4
 
 
 class Gaps(Struct):
@@ -56,6 +58,10 @@ def may_be_header(lines: list[TextLine]) -> bool:
     )
 
 
+def is_bold_header(line: TextLine) -> bool:
+    return len(line) >= MIN_HEADER_CELLS and all(f.bold and f.text[0].isalpha() for f in line)
+
+
 def _further_lines(region: Region, free: FreeText, rulings: Rulings, step: int) -> list[TextLine]:
     """Return the candidates up to the last that is surely a row, or the rest of one."""
     is_ruled = region.evidence != "text"
@@ -74,6 +80,8 @@ def _further_lines(region: Region, free: FreeText, rulings: Rulings, step: int) 
             kept += bool(is_rest or (step < 0 and _is_group_header(line[0], gap, model[0].right, rulings)))
         elif len(found) - kept > (MAX_WRAPPED_LINES if line[0].left > model[0].right else MAX_LONE_LINES):
             break
+    if is_ruled and step < 0 and kept > MAX_PLAIN_HEADER_LINES and is_bold_header(region.lines[0]):
+        return []
     if is_ruled and kept and not may_be_header(region.lines) and not _is_open(region, found[:kept], step):
         return []
     if step > 0 and kept and any(map(ends_in_amount, region.lines[-2:])):

@@ -8,6 +8,7 @@ from oatmill.layout.tables.detect.more_columns import with_labels
 from oatmill.layout.tables.detect.more_rows import (
     MAX_LONE_LINES,
     MAX_SIZE_RATIO,
+    is_bold_header,
     is_new_header,
     may_be_header,
     with_more_rows,
@@ -15,6 +16,7 @@ from oatmill.layout.tables.detect.more_rows import (
 from oatmill.layout.tables.region import FreeText, Region, TextLine, bounds_of, middle_of
 from oatmill.layout.tables.rulings import Rulings, between
 from oatmill.layout.tables.shading import Ruling
+from oatmill.layout.tables.structure.header import MAX_HEADER_LINES
 from oatmill.layout.tables.wording import ends_in_amount, ends_sentence, is_caption, is_long, is_note
 from oatmill.layout.text.fragments import Fragment
 
@@ -106,7 +108,10 @@ def _parted(run: list[TextLine], rulings: Rulings, left: float, right: float) ->
     for at, (upper, lower) in enumerate(pairwise(run), 1):
         em = lower[0].size
         white = MIN_WHITE_BETWEEN_EM * em
-        if lower[0].top - upper[0].bottom > white:
+        if at - start > MAX_HEADER_LINES and _is_ruled_header(lower, upper, rulings):
+            yield run[start:at]
+            start = at
+        elif lower[0].top - upper[0].bottom > white:
             drawn = between(rulings.horizontal, upper[0].bottom, lower[0].top)
             ys = [y for y, low, high in drawn if low < (left + right) / 2 < high]
             is_closed = ys and lower[0].top - ys[0] > MAX_GAP_EM * em and ys[0] - upper[0].bottom < em
@@ -116,6 +121,16 @@ def _parted(run: list[TextLine], rulings: Rulings, left: float, right: float) ->
                 yield run[start:at]
                 start = at
     yield run[start:]
+
+
+def _is_ruled_header(line: TextLine, above: TextLine, rulings: Rulings) -> bool:
+    """Tell whether a ruling parts a full line of bold words from plain text, as items from addresses."""
+    return (
+        len(line) > len(above)
+        and is_bold_header(line)
+        and not any(fragment.bold for fragment in above)
+        and bool(between(rulings.horizontal, middle_of(above), middle_of(line)))
+    )
 
 
 def _asides(

@@ -1,5 +1,6 @@
 """Find which of a table's first lines are its header, and the levels that they form."""
 
+import re
 from itertools import islice
 
 from oatmill.layout.tables.structure.bands import Band
@@ -18,6 +19,8 @@ MAX_LABEL_LINES = 3
 MIN_GROUP_OFFSET_EM = 0.6
 # It takes this many rows to tell that the first is like the rest.
 MIN_PLAIN_ROWS = 4
+
+_DIGITS = re.compile(r"\d+[A-Z]?")
 
 
 def count_header(bands: list[Band], placed: list[list[Entries]], width: float) -> int:
@@ -44,7 +47,20 @@ def count_header(bands: list[Band], placed: list[list[Entries]], width: float) -
         if not (is_apart or opens_row or lines[count - 1][0].fragment.text[-1] == ":"):
             break
         count -= 1
-    return 0 if count and _are_fields(lines) else count
+    return 0 if count and (_are_fields(lines) or _has_codes_like(lines[0], lines[count:])) else count
+
+
+def _has_codes_like(first: Entries, body: list[Entries]) -> bool:
+    """Tell whether a plain first line has dates or codes of the form that the next row has under them."""
+    if not body or first[-1].fragment.bold or first[-1].fragment.style != body[0][-1].fragment.style:
+        return False
+    below = {entry.first: entry.fragment.text for entry in body[0]}
+    return any(
+        not is_number(text := entry.fragment.text)
+        and text != (form := _DIGITS.sub("0", text))
+        and form == _DIGITS.sub("0", below.get(entry.first, ""))
+        for entry in first
+    )
 
 
 def _has_amounts(line: Entries) -> bool:

@@ -55,10 +55,17 @@ def bands_to_rows(bands: list[Band], xs: list[float], region: Region) -> list[Ro
             groups += lines_to_rows(body, widths)
         elif body or not groups:
             groups.append([entry for line in body for entry in line])
-        cuts = [(a[-1].fragment.bottom + b[0].fragment.top) / 2 for a, b in pairwise(groups)]
-        for at, (top, bottom) in enumerate(pairwise([band.top, *cuts, band.bottom])):
-            rows.append(Row(top, bottom, [] if at else band.rulings, groups[at], at < levels))
+        rows += band_to_rows(band, groups, levels)
     return rows
+
+
+def band_to_rows(band: Band, groups: list[Entries], levels: int) -> list[Row]:
+    """Make a row of each group of the band's lines. The first `levels` of them are the header."""
+    cuts = [(a[-1].fragment.bottom + b[0].fragment.top) / 2 for a, b in pairwise(groups)]
+    return [
+        Row(top, bottom, [] if at else band.rulings, groups[at], at < levels)
+        for at, (top, bottom) in enumerate(pairwise([band.top, *cuts, band.bottom]))
+    ]
 
 
 def ruled_columns(rulings: list[Ruling], middles: list[float]) -> set[int]:

@@ -41,6 +41,8 @@ def lines_to_rows(lines: list[Entries], widths: list[float]) -> list[Entries]:
         elif gap < MAX_LINE_GAP_EM and _describes(line, opening, gap < row_gap - MIN_CLOSER_EM):
             # It may run on under the item's figures, whose cells it must not swallow.
             goes_on, line[0].last = True, line[0].first
+        elif gap < MAX_LINE_GAP_EM and _is_rest_of_item(line, opening):
+            goes_on = True
         elif is_spaced:
             goes_on = gap < tight + MIN_EXTRA_GAP_EM
         else:
@@ -166,6 +168,16 @@ def _describes(line: Entries, item: Cells, is_close: bool) -> bool:
         and (column > 0 or is_close)
         and text.bold <= item[column].bold
         and any(at > column and is_amount(cell.text) for at, cell in item.items())
+    )
+
+
+def _is_rest_of_item(line: Entries, item: Cells) -> bool:
+    """Tell whether a line has no label or amount, and keeps clear of the figures of the item above it."""
+    return (
+        line[0].first > 0
+        and any(at > line[-1].last and is_amount(cell.text) for at, cell in item.items())
+        and not any(entry.fragment.bold or is_amount(entry.fragment.text) for entry in line)
+        and not any(e.first <= at <= e.last and is_number(item[at].text) for e in line for at in item)
     )
 
 
