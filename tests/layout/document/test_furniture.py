@@ -82,3 +82,12 @@ def test_the_last_entry_of_a_table_of_contents_is_no_footer():
     words = lines(["Weighing", "Storage", "Index"], y=640, leading=2.5)
     words += lines(["12", "34", "56"], 500, 640, leading=2.5)
     assert texts(finished(words, strip_furniture=True)) == ["Weighing 12", "Storage 34", "Index 56"]
+
+
+def test_a_letterhead_close_above_the_text_is_a_heading_only_once():
+    def headings(*titles):
+        pages = [line(title, y=130, size=14) + block(prose(title), y=150) for title in titles]
+        return texts(finished(*pages), "heading")
+
+    assert headings("Rolled oats", "Rolled oats") == ["Rolled oats"]
+    assert headings("Rolled oats", "Cut oats") == ["Rolled oats", "Cut oats"]

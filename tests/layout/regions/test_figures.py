@@ -105,3 +105,8 @@ def test_a_panel_of_items_is_no_figure_but_the_chart_beside_them_is():
     elements = finished(sheet_of(words, shades=[((80, 250, 520, 420), 0xEEEEEE), *bars]))
     assert texts(elements, "list_item") == items
     assert texts(elements, "paragraph") == ["South North"]
+
+
+def test_the_bold_name_of_a_section_is_no_label():
+    assert is_label("Yield by Field", bold=True)
+    assert not is_label("Section 2: Hazards", bold=True)

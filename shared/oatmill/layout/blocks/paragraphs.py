@@ -16,6 +16,7 @@ from oatmill.layout.lexicon import (
     WEAK_MARKER,
 )
 from oatmill.layout.passage import FlowItem, Passage, passage_of
+from oatmill.layout.tables.wording import carries_on
 from oatmill.layout.text.fragments import Fragment
 from oatmill.layout.text.lines import lines_of
 from oatmill.layout.text.markers import has_tab_after_marker
@@ -48,6 +49,8 @@ MAX_TITLE_RAG = 0.4
 # A line that fills less of its column than this ends there, whatever its neighbours do.
 MAX_STUB_SHARE = 0.4
 MAX_MARK_SIZE_RATIO = 0.85
+# More words before a colon are the end of a sentence.
+MAX_LABEL_WORDS = 6
 
 _top = attrgetter("top")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+$")
@@ -144,7 +147,24 @@ class _Column:
             return max(last.gap, line.gap) > MIN_TAB_EM * size and self._is_short(first, at)
         if max(last.gap, line.gap) > MIN_TAB_EM * size or self._changes_type(first, at):
             return True
+        if (text[-1] == ":" or line.words[0].style.bold) and self._begins_with_label(at):
+            return True
         return self._is_short(first, at) or self._is_indented(first, at, kind) or self._is_announced(at)
+
+    def _begins_with_label(self, at: int) -> bool:
+        """Tell whether a label opens the line, and would have had room on the one before."""
+        last, line = self.lines[at - 1], self.lines[at]
+        word = line.words[0]
+        is_label = (word.style.bold and not last.words[-1].style.bold) or (
+            line.text[-1] == ":" and len(line.words) <= MAX_LABEL_WORDS
+        )
+        return (
+            is_label
+            and line.text[0].isupper()
+            and not carries_on(last.text, line.text)
+            and abs(self.starts[at] - self.starts[at - 1]) < MIN_TAB_EM * line.size
+            and self.end - self.ends[at - 1] > RAG_SLACK_EM * line.size + word.right - word.left
+        )
 
     def _shares_type(self, at: int) -> bool:
         """Tell whether a line only seems of another size: for small capitals, a formula, code or a slip of

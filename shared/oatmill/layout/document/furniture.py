@@ -12,6 +12,8 @@ MARGIN = 130
 # The same line lies within this many thousandths of its place on other pages.
 PLACE_TOLERANCE = 12
 MAX_LINES = 3
+# A letterhead, with the name of the document or its subject, reaches this far down.
+LETTERHEAD = 250
 # Left and right pages may have different heads, so each comes back within two pages.
 REACH_PAGES = 2
 MIN_PAGES = 3
@@ -35,6 +37,7 @@ class Furniture:
         self._places: Counter[int] = Counter()  # of the lines that their pages took for running ones
         self._numbers: Counter[int] = Counter()  # the places of page numbers
         self._large: Counter[int] = Counter()
+        self._titles: set[tuple[int, int]] = set()  # the words and page of headings near the top
 
     def learn(self, section: Section) -> None:
         self._pages += bool(section.elements)
@@ -42,6 +45,7 @@ class Furniture:
         for element, place in found:
             self._lines[_words(element), place].add(section.page_number)
         self._places.update({place for element, place in found if element.kind in _RUNNING})
+        self._titles.update((_words(element), section.page_number) for element in _titles(section))
         self._numbers.update(_number_places(section))
         self._large.update({_words(e) for e in section.elements if e.font_size >= MIN_WATERMARK_PT})
 
@@ -63,8 +67,16 @@ class Furniture:
                 and not self._runs_alone(element, near, is_small)
             ):
                 element.kind = "paragraph"
+        self._unmark_letterhead(section)
         if self._large:
             self._label_watermarks(section, body_size)
+
+    def _unmark_letterhead(self, section: Section) -> None:
+        """Headings that open a page just as they did the last begin nothing new."""
+        for element in _titles(section):
+            if (_words(element), section.page_number - 1) not in self._titles:
+                return
+            element.kind, element.level = "paragraph", 0
 
     def _withdraw_stray_numbers(self, section: Section) -> None:
         """A number that lies well within the page, where no other page has one, is a total or a year."""
@@ -94,6 +106,15 @@ class Furniture:
                 and self._large[_words(element)] >= least
             ):
                 element.kind, element.level = "watermark", 0
+
+
+def _titles(section: Section) -> list[Element]:
+    """Return the headings that lie where a letterhead may."""
+    return [
+        element
+        for element in section.elements
+        if element.kind == "heading" and element.box and element.box[1] < LETTERHEAD
+    ]
 
 
 def _number_places(section: Section) -> set[int]:

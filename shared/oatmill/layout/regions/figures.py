@@ -7,7 +7,7 @@ from itertools import islice
 from operator import itemgetter
 
 from oatmill.geometry import Rect, area, holds_centre, union
-from oatmill.layout.lexicon import BULLET, CAPTION, SECTION_NUMBER, SOURCE
+from oatmill.layout.lexicon import BULLET, CAPTION, NAMED_NUMBER, SECTION_NUMBER, SOURCE
 from oatmill.layout.passage import Passage
 from oatmill.layout.text.fragments import Fragment, joined, rows_of
 from oatmill.layout.text.scripts import UNSPACED
@@ -145,7 +145,7 @@ def _labels(rect: Rect, by_height: list[Fragment], body: Style, is_drawn: bool) 
     inside = [f for f in level if left <= (f.left + f.right) / 2 <= right]
     # A chart's own title may be larger than its labels, though never as large as a page's.
     largest = body.size * (MAX_TITLE_SIZE_RATIO if len(inside) >= MIN_SHAPES else MAX_LABEL_SIZE_RATIO)
-    prose = sum(len(f.text) for f in inside if _is_prose(f) or f.size > largest)
+    prose = sum(len(f.text) for f in inside if _is_prose(f) or f.size > largest or _names_section(f))
     if prose > MAX_PROSE_SHARE * sum(len(f.text) for f in inside) or any(
         CAPTION.match(f.text) for f in inside[1:-1]
     ):
@@ -198,6 +198,10 @@ def _is_prose(fragment: Fragment) -> bool:
         )
     lower = sum([word.text.islower() and len(word.text) > 1 for word in words])
     return lower > MAX_LABEL_WORDS / 2 if len(words) > MAX_LABEL_WORDS else lower == len(words)
+
+
+def _names_section(fragment: Fragment) -> bool:
+    return fragment.bold and NAMED_NUMBER.match(fragment.text) is not None
 
 
 def _is_axis_label(fragment: Fragment, body: Style) -> bool:
