@@ -22,7 +22,10 @@ from oatmill.geometry import IDENTITY
 from oatmill.model import OcrResult, Style, Word
 from oatmill.options import Options
 from tests.docx import docx, paragraph
+from tests.ocr.pages import page_of
+from tests.ocr.test_photo import photo_of
 from tests.pdfs import (
+    PROSE,
     add_image,
     content_pdf,
     join_pdfs,
@@ -87,7 +90,7 @@ def test_words_are_where_native_ones_would_be_and_the_page_draws_as_before(name)
     source = scan(move + DRAW, **keys)
     twin = scan(move.removeprefix("Q ") + show_lines(LINES, x=20, y=50), **keys)
     result = searchable(source)
-    # Poppler breaks up the longer words of a skewed line of real type.
+    # Poppler cuts up the longer words of a skewed line of real type.
     expected, words = {text: box for text, box in found(twin) if text in TEXT.split()}, dict(found(result))
     assert sorted(words) == sorted(TEXT.split())
     assert len(expected) >= 7
@@ -144,21 +147,45 @@ def test_stamp_on_a_scan_stays_once():
     assert said(searchable(scan(DRAW + show("Filed", 140, 4, size=6)))) == f"{TEXT} Filed"
 
 
-@needs_poppler
-def test_any_script_and_direction_is_found():
-    texts = ["Größe", "овёс", "燕麦𠀋", "שלום", "ओट्स"]
-    words = [Word(text, 20, 20 + 30 * row, 80, 32 + 30 * row, Style(12)) for row, text in enumerate(texts)]
-    words.append(Word("upward", 150, 100, 162, 160, Style(12, angle=270)))
+def laid_out(words):
     layer = scan_layer(OcrResult(200, 200, IDENTITY, words, [], "", 1.0), IDENTITY)
     pdf = pikepdf.new()
     page, font = pdf.add_blank_page(page_size=(200, 200)), InvisibleFont(pdf)
     page.add_resource(font.object, pikepdf.Name.Font, pikepdf.Name.F)
     page.Contents = pdf.make_stream(layer_content(layer, (1, 0, 0, -1, 0, 200), font, pikepdf.Name.F))
     font.finish()
-    text = subprocess.run(["pdftotext", "-", "-"], input=save(pdf), capture_output=True, check=True)
+    return save(pdf)
+
+
+def test_word_whose_box_takes_in_the_next_stays_apart_from_it():
+    boxes = {"WHOM": (20, 80), "IT": (60, 80), "GOES": (85, 120)}
+    words = [Word(text, left, 20, right, 32, Style(12)) for text, (left, right) in boxes.items()]
+    assert said_by_pdfium(laid_out(words)) == "WHOM IT GOES"
+
+
+@needs_poppler
+def test_words_of_a_sheet_in_perspective_lie_where_the_photograph_shows_them():
+    result = extract(coded(photo_of(page_of(PROSE[:2])), "JPEG"), exports="searchable,oats", blocks="word")
+    pdf = result.export("searchable")[".searchable.pdf"]
+    (width, height), places = pypdfium2.PdfDocument(pdf)[0].get_size(), dict(found(pdf))
+    boxes = {block["text"]: block["box"] for block in result.records()[0]["blocks"]}
+    assert set(places) == set(" ".join(PROSE[:2]).split())
+    for word in ("miller", "delivery."):
+        (left, top, right, bottom), box = places[word], boxes[word]
+        centre = (500 * (left + right) / width, 500 * (top + bottom) / height)
+        assert centre == pytest.approx((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), abs=10)
+
+
+@needs_poppler
+def test_any_script_and_direction_is_found():
+    texts = ["Größe", "овёс", "燕麦𠀋", "שלום", "ओट्स"]
+    words = [Word(text, 20, 20 + 30 * row, 80, 32 + 30 * row, Style(12)) for row, text in enumerate(texts)]
+    words.append(Word("upward", 150, 100, 162, 160, Style(12, angle=270)))
+    pdf = laid_out(words)
+    text = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True, check=True)
     assert all(word.text in text.stdout.decode() for word in words)
     assert not text.stderr
-    assert dict(found(save(pdf)))["upward"] == pytest.approx((150, 100, 162, 160), abs=0.1)
+    assert dict(found(pdf))["upward"] == pytest.approx((150, 100, 162, 160), abs=0.1)
 
 
 @needs_poppler

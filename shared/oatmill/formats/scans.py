@@ -4,6 +4,8 @@ import time
 from statistics import median
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from oatmill.geometry import Matrix, compose, quarter_turns, to_box
 from oatmill.limits import OCR_PAGE_SECONDS
 from oatmill.model import (
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
 LOW_CONFIDENCE = 0.75
 # Tesseract misreads print of fewer pixels to the em than this, and does best near the second figure.
 MIN_EM_PIXELS, BEST_EM_PIXELS = 20, 32
+# The usual width of a space in text faces.
+SPACE_EM = 0.25
 OCR_IS_OFF = "it needs OCR, which use_ocr turns off"
 
 
@@ -85,8 +89,18 @@ def scan_layer(
     scan: OcrResult, shown_to_per_mille: Matrix, *, replaces_text: bool = False
 ) -> TextLayer | None:
     to_per_mille = compose(scan.to_picture, shown_to_per_mille)
-    words = [PlacedWord(word.text, compose(_place(word), to_per_mille)) for word in scan.words]
+    parted = map(_short_of, scan.words, [*scan.words[1:], None])
+    words = [PlacedWord(word.text, compose(_place(word), to_per_mille)) for word in parted]
     return TextLayer(words, replaces_text) if words else None
+
+
+def _short_of(word: Word, following: Word | None) -> Word:
+    """Tesseract's box of a word may take in the next one, and readers would then run the two together."""
+    if following and word.top == following.top and word.left < following.left < word.right:
+        return replace(
+            word, right=max(following.left - SPACE_EM * word.style.size, (word.left + following.left) / 2)
+        )
+    return word
 
 
 def _place(word: Word) -> Matrix:

@@ -10,8 +10,9 @@ from pikepdf import Name
 from oatmill.formats.text_layer.font import ADVANCE_EM, InvisibleFont
 from oatmill.geometry import Matrix, compose
 from oatmill.model import PlacedWord, TextLayer
-from oatmill.model.sheet import RIGHT_TO_LEFT
+from oatmill.model.sheet import ASCENT_EM, DESCENT_EM, RIGHT_TO_LEFT
 
+_MIDDLE_EM = (ASCENT_EM - DESCENT_EM) / 2
 decode_layer = msgspec.msgpack.Decoder(TextLayer).decode
 # Within a word that runs from right to left, each of these keeps its own order.
 _LEFT_TO_RIGHT_RUN = re.compile(r"\d+(?:[.,:/]\d+)*|[A-Za-z]+|.", re.DOTALL)
@@ -29,7 +30,11 @@ def _show(word: PlacedWord, from_per_mille: Matrix, font: InvisibleFont, name: N
     if not length * size:
         return b""
     stretch = 100 * length / (size * ADVANCE_EM * len(word.text))
-    place = b"%.5f %.5f %.5f %.5f %.3f %.3f" % (a / length, b / length, c / size, d / size, x, y)
+    # Poppler cuts up a word whose baseline slopes, so each is laid level or upright, about its own middle.
+    cos, sin = (math.copysign(1, a), 0.0) if abs(a) >= abs(b) else (0.0, math.copysign(1, b))
+    x += (a - length * cos) / 2 + (c + size * sin) * _MIDDLE_EM
+    y += (b - length * sin) / 2 + (d - size * cos) * _MIDDLE_EM
+    place = b"%d %d %d %d %.3f %.3f" % (cos, sin, -sin, cos, x, y)
     codes = font.encode(_as_drawn(word.text)).hex().encode()
     return b"%s %.3f Tf %.2f Tz %s Tm <%s> Tj\n" % (name.unparse(), size, stretch, place, codes)
 
