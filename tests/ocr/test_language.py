@@ -1,4 +1,7 @@
+from pathlib import Path
+
 import pytest
+from PIL import ImageDraw, ImageFont
 
 from oatmill.ocr import tesseract
 from oatmill.ocr.language import language_of_script, other_language
@@ -71,3 +74,13 @@ def test_script_suggests_a_language(script, languages, installed, code):
 def test_stored_options_tell_a_choice_from_the_default(given, is_named):
     restored = Options(**parse_options(given).stored())
     assert (restored.ocr_language, restored.names_language) == ("eng", is_named)
+
+
+def test_other_script_is_named():
+    path = Path("/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf")
+    if not path.exists() or "rus" in tesseract.installed_languages():
+        pytest.skip("It takes a Cyrillic font, and a Tesseract without Russian")
+    page = page_of([])
+    text = "Мельница покупает зерно у крестьян долины\nи продаёт его на городском рынке каждую\nсубботу."
+    ImageDraw.Draw(page).multiline_text((90, 30), text, 0, ImageFont.truetype(path, 30), spacing=16)
+    assert any("Cyrillic" in warning and "ocr_language=rus" in warning for warning in read(page).warnings)

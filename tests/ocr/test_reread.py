@@ -3,8 +3,10 @@ import time
 import pytest
 from PIL import Image
 
+from oatmill.errors import Unreadable
+from oatmill.model import Reason
 from oatmill.ocr import tesseract
-from oatmill.ocr.interface import OcrLine
+from oatmill.ocr.interface import OcrLine, Output
 from oatmill.ocr.merge import merge_lines
 from oatmill.ocr.recognize import Recognizer
 from tests.ocr.pages import page_of, read, write
@@ -63,3 +65,14 @@ def line(*words, baseline=20):
 def test_surer_words_are_kept(second, merged):
     lines = merge_lines([line(("Tctal", 0, 0.6), ("due", 60, 0.95))], [second])
     assert [" ".join(text for text, _, _ in line.words) for line in lines] == merged
+
+
+def test_first_reading_stands_if_time_runs_out_in_the_second(monkeypatch):
+    def run(grey, languages, dpi, deadline, one_block=False):
+        if one_block:
+            raise Unreadable(Reason.OCR_TIMEOUT)
+        return Output([line(("Total", 900, 0.95), baseline=400)], [])
+
+    monkeypatch.setattr(tesseract, "run", run)
+    result = Recognizer("eng", time.monotonic() + 60).recognize(page_of([LINE]), 200)
+    assert (result.text, len(result.unread)) == ("Total", 1)

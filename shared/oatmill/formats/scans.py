@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 # Clean print is read with a confidence above 0.9; below this, one word in ten or more is wrong.
 LOW_CONFIDENCE = 0.75
+# Long, easy words can hold the mean up while this share and number of words are below that.
+MAX_DOUBT_SHARE, MIN_DOUBTS = 0.2, 5
 # Tesseract misreads print of fewer pixels to the em than this, and does best near the second figure.
 MIN_EM_PIXELS, BEST_EM_PIXELS = 20, 32
 # The usual width of a space in text faces.
@@ -55,7 +57,7 @@ def scan_warnings(scan: OcrResult) -> tuple[str, ...]:
     warnings = []
     if not scan.words:
         warnings.append("OCR found no text")
-    elif scan.confidence < LOW_CONFIDENCE:
+    elif scan.confidence < LOW_CONFIDENCE or _has_many_doubts(scan):
         warnings.append("OCR has low confidence; check ocr_language and the quality of the scan")
     if other := scan.other_language:
         warnings.append(
@@ -64,6 +66,11 @@ def scan_warnings(scan: OcrResult) -> tuple[str, ...]:
     if scan.unread:
         warnings.append("OCR could not read some of its print; see unread_boxes in the page's report")
     return tuple(warnings)
+
+
+def _has_many_doubts(scan: OcrResult) -> bool:
+    doubts = sum((word.confidence or 0.0) < LOW_CONFIDENCE for word in scan.words)
+    return doubts >= max(MIN_DOUBTS, MAX_DOUBT_SHARE * len(scan.words))
 
 
 def scan_report(

@@ -1,5 +1,8 @@
 """Find the print on a picture without reading it: marks of a letter's size that stand in a row."""
 
+from collections import defaultdict, deque
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 from msgspec import Struct
@@ -22,6 +25,8 @@ MAX_GAP_HEIGHTS = 1.8
 MIN_SHARE_OF_TALLER, MIN_SHARE_OF_LOWER = 0.45, 0.75
 # A line is this many times as tall as another on its baseline, or as a piece of one of its letters.
 MAX_RATIO_BESIDE, MAX_RATIO_WITHIN = 1.8, 3.5
+# In each band of this height, so many rows may be open at once: a line, its broken pieces and some dirt.
+BAND_PIXELS, ROWS_TRIED = 16, 6
 MIN_ROW_MARKS, MIN_SIDEWAYS_MARKS = 3, 4
 # In print: a line's height over its tall letters', and a usual letter's width over its height, and its fill.
 MAX_LINE_HEIGHTS, PRINT_ASPECTS, PRINT_FILLS = 1.7, (0.3, 2.5), (0.3, 0.85)
@@ -37,6 +42,21 @@ class Phrase(Struct, frozen=True):
     letter_height: float
     is_sideways: bool
     is_print: bool  # as even as type is, and as signatures, drawings and photographs are not
+
+
+class _Row(Struct, eq=False):
+    marks: list[int]
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    def shared_height(self, other: "_Row") -> int:
+        return min(self.bottom, other.bottom) - max(self.top, other.top)
 
 
 def find_phrases(even: Pixels, em: float) -> list[Phrase]:
@@ -70,41 +90,54 @@ def find_phrases(even: Pixels, em: float) -> list[Phrase]:
 
 def _rows(boxes: Boxes, chosen: NDArray[np.intp]) -> list[list[int]]:
     """Chain the chosen boxes from left to right, each to the one before it that best shares its height."""
-    rows: list[list[int]] = []
-    ends = np.empty((len(chosen), 3))
-    for index in chosen[np.argsort(boxes[chosen, 0], kind="stable")].tolist():
-        left, top, right, bottom = boxes[index].tolist()
-        tops, rights, bottoms = ends[: len(rows)].T
-        taller = np.maximum(bottoms - tops, bottom - top)
-        shared = (np.minimum(bottoms, bottom) - np.maximum(tops, top)) / taller
-        shared[left - rights > MAX_GAP_HEIGHTS * taller] = 0
-        if rows and shared[best := shared.argmax()] >= MIN_SHARE_OF_TALLER:
-            rows[best].append(index)
-            ends[best] = top, max(right, rights[best]), bottom
-        else:
-            ends[len(rows)] = top, right, bottom
-            rows.append([index])
-    return rows
+    marks = [_Row([index], *boxes[index].tolist()) for index in chosen.tolist()]
+    return _chain(marks, _follows, grows=False)
 
 
 def _joined(boxes: Boxes, rows: list[list[int]]) -> list[list[int]]:
     """Join the rows that lie on one line, which broken letters have kept apart."""
-    joined: list[list[int]] = []
-    ends = np.empty((len(rows), 3))
-    for row in rows:
-        (left, top), (right, bottom) = boxes[row, :2].min(axis=0), boxes[row, 2:].max(axis=0)
-        tops, rights, bottoms = ends[: len(joined)].T
-        lower, taller = np.minimum(bottoms - tops, bottom - top), np.maximum(bottoms - tops, bottom - top)
-        shared = (np.minimum(bottoms, bottom) - np.maximum(tops, top)) / lower
-        shared[left - rights > MAX_GAP_HEIGHTS * taller] = 0
-        shared[taller > np.where(left < rights, MAX_RATIO_WITHIN, MAX_RATIO_BESIDE) * lower] = 0
-        if joined and shared[best := shared.argmax()] >= MIN_SHARE_OF_LOWER:
-            joined[best] += row
-            ends[best] = min(top, tops[best]), max(right, rights[best]), max(bottom, bottoms[best])
+    parts = [
+        _Row(row, *boxes[row, :2].min(axis=0).tolist(), *boxes[row, 2:].max(axis=0).tolist()) for row in rows
+    ]
+    return _chain(parts, _lies_along, grows=True)
+
+
+def _chain(parts: list[_Row], fit: Callable[[_Row, _Row], float], *, grows: bool) -> list[list[int]]:
+    """A row takes the height of its last part, and so follows a slope, unless it `grows` around them all."""
+    rows = []
+    # Only the rows last seen at a part's height are tried, or a grainy picture would take quadratic time.
+    latest = defaultdict[int, deque[_Row]](lambda: deque(maxlen=ROWS_TRIED))
+    for part in sorted(parts, key=lambda part: part.left):
+        bands = [latest[band] for band in range(part.top // BAND_PIXELS, part.bottom // BAND_PIXELS + 1)]
+        fits = ((fit(row, part), row) for band in bands for row in band if _is_near(row, part))
+        share, row = max(fits, key=lambda pair: pair[0], default=(0.0, part))
+        if share:
+            row.marks += part.marks
+            row.right = max(row.right, part.right)
+            row.top = min(row.top, part.top) if grows else part.top
+            row.bottom = max(row.bottom, part.bottom) if grows else part.bottom
         else:
-            ends[len(joined)] = top, right, bottom
-            joined.append(row)
-    return joined
+            rows.append(row := part)
+        for band in bands:
+            if row not in band:
+                band.append(row)
+    return [row.marks for row in rows]
+
+
+def _is_near(row: _Row, part: _Row) -> bool:
+    return part.left - row.right <= MAX_GAP_HEIGHTS * max(row.height, part.height)
+
+
+def _follows(row: _Row, mark: _Row) -> float:
+    share = row.shared_height(mark) / max(row.height, mark.height)
+    return share if share >= MIN_SHARE_OF_TALLER else 0.0
+
+
+def _lies_along(row: _Row, part: _Row) -> float:
+    lower, taller = sorted((row.height, part.height))
+    share = row.shared_height(part) / lower
+    ratio = MAX_RATIO_WITHIN if part.left < row.right else MAX_RATIO_BESIDE
+    return share if share >= MIN_SHARE_OF_LOWER and taller <= ratio * lower else 0.0
 
 
 def _are_bars(boxes: Boxes) -> bool:

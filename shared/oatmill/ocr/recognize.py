@@ -1,12 +1,14 @@
 """From a picture of text, however it lies, to upright words that know their place on it."""
 
 import re
+from contextlib import suppress
 from functools import partial, reduce
 from statistics import median
 
 from msgspec.structs import replace
 from PIL import Image, ImageOps
 
+from oatmill.errors import Unreadable
 from oatmill.geometry import (
     IDENTITY,
     Matrix,
@@ -26,7 +28,7 @@ from oatmill.ocr.ink import ink, is_blank, paper, whiten
 from oatmill.ocr.interface import OcrLine, Output
 from oatmill.ocr.language import language_of_script, other_language
 from oatmill.ocr.photo import flatten_sheet
-from oatmill.ocr.reread import is_doubtful, read_again
+from oatmill.ocr.reread import doubtful_turned_words, is_doubtful, read_again
 from oatmill.ocr.skew import find_lines
 from oatmill.ocr.structure.drawing import Drawing, find_drawing
 from oatmill.ocr.structure.shapes import shapes_to_curves
@@ -164,13 +166,14 @@ class Recognizer:
             places = unread
         elif self._engine is tesseract and is_doubtful(output.lines):
             places = [(0, 0, *grey.size)]
+        places = places + doubtful_turned_words(output.lines)
         if places and can_be_read:
-            lines = read_again(grey, output.lines, places, em, partial(self._run, dpi=dpi, one_block=True))
-            output, unread = replace(output, lines=lines), find_unread(grey, lines, _usual_em(lines, dpi))
-        # On a good page Tesseract's second reading, which costs far less, mostly leaves PP-OCR nothing.
-        has_work = self._is_auto and not is_poor and (bool(unread) or auto.is_poor(output))
-        if has_work and auto.can_read(self._languages):
-            return self._with_ppocr(grey, output, unread, dpi)
+            # If time runs out, the first reading and its warning are better than none.
+            with suppress(Unreadable):
+                lines = read_again(
+                    grey, output.lines, places, em, partial(self._run, dpi=dpi, one_block=True)
+                )
+                output, unread = replace(output, lines=lines), find_unread(grey, lines, _usual_em(lines, dpi))
         return output, unread
 
     def _with_ppocr(

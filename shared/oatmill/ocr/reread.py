@@ -56,6 +56,11 @@ def is_doubtful(lines: Sequence[OcrLine]) -> bool:
     return sum(doubts) > MAX_CLEAN_DOUBTS * len(doubts)
 
 
+def doubtful_turned_words(lines: Sequence[OcrLine]) -> list[Rect]:
+    """Tesseract takes every sideways line to run upwards, and reads one that runs down on its head."""
+    return [rect for line in lines if line.angle for _, rect, sure in line.words if sure < MIN_SURE]
+
+
 def read_again(
     grey: Image.Image,
     lines: list[OcrLine],
