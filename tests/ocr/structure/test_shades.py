@@ -48,3 +48,9 @@ def test_dark_photograph_with_highlights_stays_dark():
     spots = "".join(f" {40 + 47 * at % 230} {20 + 29 * at % 110} 5 7 re " for at in range(12))
     photograph = f" 20 10 280 140 re f 1 g {spots} f "
     assert changed_pixels(drawing_of(photograph).writing, picture(photograph)) == 0
+
+
+def test_slanting_band_is_turned_dark_on_white():
+    slant = " 1 0.02 0 1 0 0 cm "
+    writing = drawing_of(f"{slant} 0.2 g 20 100 280 18 re f 1 g {TITLE}").writing
+    assert changed_pixels(writing, picture(slant + TITLE)) < 20

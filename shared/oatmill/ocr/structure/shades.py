@@ -21,6 +21,8 @@ from oatmill.ocr.structure.marks import (
 
 # A shade holds a line of print at least, and fills this share of its bounds.
 MIN_HEIGHT_LETTERS, MIN_WIDTH_LETTERS, MIN_FILLED_SHARE = 1.1, 2.5, 0.85
+# One that slants takes up this share of its upright bounds at least.
+MIN_LEVEL_SHARE = 0.7
 # In greys: how much darker than the paper beside it a shade is, and how little it changes from pixel to
 # pixel.
 MIN_SHADE_CONTRAST, MAX_SHADE_STEP = 8, 4
@@ -30,8 +32,8 @@ MIN_BARE_SHARE, MAX_SHADE_SPREAD = 0.4, 20
 SMALL_LETTER_PIXELS = 8
 # A band behind light print is darker than this grey, over this share of its area.
 MAX_DARK_GREY, MIN_DARK_SHARE = 140, 0.55
-# It is dark along this share of its top and its bottom.
-MIN_MARGIN_SHARE = 0.95
+# It is dark along this share of the top and the bottom of each stretch.
+MIN_MARGIN_SHARE, STRETCH_LETTERS = 0.97, 8
 # A photograph's greys spread further than this about their median.
 MAX_DARK_SPREAD = 12
 # A band is this much taller than its own print.
@@ -154,8 +156,11 @@ def _are_in_rows(marks: list[Bounds]) -> bool:
 
 def _has_light_print(dark: Pixels, letter: int) -> bool:
     """Tell it from bold print, which has no dark margins, and from a redaction, which has no letters."""
-    rows, margin = dark.mean(axis=1), max(len(dark) // 5, 4)
-    if share(dark) < MIN_DARK_SHARE or min(rows[:margin].max(), rows[-margin:].max()) < MIN_MARGIN_SHARE:
+    # A band may slant, so each stretch of it has margins of its own.
+    stretches = np.array_split(dark, max(dark.shape[1] // (STRETCH_LETTERS * letter), 1), axis=1)
+    rows, margin = np.array([stretch.mean(axis=1) for stretch in stretches]), max(len(dark) // 3, 4)
+    margins = np.minimum(rows[:, :margin].max(axis=1), rows[:, -margin:].max(axis=1))
+    if share(dark) < MIN_DARK_SHARE or np.median(margins) < MIN_MARGIN_SHARE:
         return False
     marks = map(bounds_of, outlines(1 - dark))
     inner = [bottom - top for _, top, _, bottom in marks if top > 1 and bottom < len(dark) - 1]
@@ -164,8 +169,9 @@ def _has_light_print(dark: Pixels, letter: int) -> bool:
 
 def _is_box(outline: Pixels, letter: float) -> bool:
     _, _, width, height = cv2.boundingRect(outline)
+    _, sides, _ = cv2.minAreaRect(outline)
     return (
         height >= MIN_HEIGHT_LETTERS * letter
         and width >= MIN_WIDTH_LETTERS * letter
-        and cv2.contourArea(outline) >= MIN_FILLED_SHARE * (width - 1) * (height - 1)
+        and cv2.contourArea(outline) >= MIN_FILLED_SHARE * max(sides[0] * sides[1], MIN_LEVEL_SHARE * width * height)
     )

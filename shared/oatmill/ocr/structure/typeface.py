@@ -29,7 +29,7 @@ WORD_BOLD_MARGIN, MIN_WEIGHED_LETTERS = 1.1, 3
 # The regular weight is that of the lighter part of the text, since a form may be bold for the most part.
 REGULAR_QUANTILE = 0.35
 # Blur and the spread of ink widen all strokes alike, so their width grows by only this power of the size.
-STROKE_GROWTH = 0.8
+STROKE_GROWTH = 0.75
 # A disc covers 0.79 of its bounds, and no letter as much as this.
 MIN_BULLET_FILL, MAX_BULLET_ASPECT = 0.72, 1.3
 # Engines are surer than this of printed punctuation, and a colon that they doubt is darker than this grey.
