@@ -3,6 +3,7 @@
 from collections import Counter
 
 from oatmill.layout.fields.blanks import blank_under
+from oatmill.layout.fields.kinds import ITEM_NUMBER
 from oatmill.layout.fields.neighbours import Neighbours
 from oatmill.layout.fields.phrases import Phrase
 
@@ -30,6 +31,8 @@ def _fills_blank(phrase: Phrase, page: Neighbours) -> bool:
     """Tell whether it is written on a line that begins where a label ends, or has small print under it."""
     blank = blank_under(phrase.lines[0].words, page.rulings)
     if not blank or phrase.has_colon or phrase.is_box:
+        return False
+    if phrase.bold and ITEM_NUMBER.fullmatch(phrase.text):
         return False
     label, caption = page.before(phrase), page.below(phrase)
     if label and _can_ask(label, phrase) and -1 <= (blank[1] - label.right) / label.size <= MAX_BLANK_GAP_EM:

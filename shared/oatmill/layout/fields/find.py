@@ -13,6 +13,7 @@ from oatmill.layout.fields.blanks import split_off_blanks
 from oatmill.layout.fields.check_boxes import label_boxes
 from oatmill.layout.fields.entries import mark_entries
 from oatmill.layout.fields.evidence import propose_pairs
+from oatmill.layout.fields.evidence.records import find_records
 from oatmill.layout.fields.growing import blocks_under_labels, grow_pairs
 from oatmill.layout.fields.joining import join_pieces, join_wrapped_lines, mark_leaders, without_item_numbers
 from oatmill.layout.fields.matching import choose_pairs
@@ -24,12 +25,10 @@ from oatmill.layout.tables.rulings import sheet_to_rulings
 from oatmill.model import Element, Field, Sheet, Word
 from oatmill.model.marks import BULLETS, TICKED
 
-# Pieces of evidence overlap, so their sum overstates the odds.
-TEMPER = 0.7
 # Rulings are joined, and neighbours sought, within distances in points that suit text of these sizes.
 MIN_USUAL_SIZE_PT, MAX_USUAL_SIZE_PT = 4.0, 16.0
 
-_STRAY_SIGN = re.compile(rf"^[{BULLETS},;] | [{BULLETS},;–-]$")
+_STRAY_SIGN = re.compile(rf"^[{BULLETS},;] | [{BULLETS},;.–-]$")
 
 
 def find_fields(sheet: Sheet | None, elements: Sequence[Element]) -> list[Field]:
@@ -47,7 +46,7 @@ def _fields_of(sheet: Sheet) -> list[Field]:
         return []
     taken: set[Phrase] = set()
     ticks = label_boxes(page, taken)
-    pairs = choose_pairs([pair for pair in propose_pairs(page) if _is_free(pair, taken)])
+    pairs = choose_pairs([pair for pair in propose_pairs(page, find_records(sheet)) if _is_free(pair, taken)])
     taken.update(phrase for pair in pairs for phrase in pair.phrases)
     pairs += blocks_under_labels(pairs, page, taken)
     grow_pairs(pairs, page, taken)
@@ -96,7 +95,6 @@ def _to_field(pair: Pair, sheet: Sheet) -> Field:
     key, value = pair.key, pair.value
     words = [word for line in key.lines + value.lines for word in line.words]
     legibility = sum(1.0 if word.confidence is None else word.confidence for word in words) / len(words)
-    odds = math.exp(TEMPER * pair.weight)
     return Field(
         _tidy(key.text.replace("\n", " ")),
         "" if value.is_box else _tidy(value.text),
@@ -104,7 +102,7 @@ def _to_field(pair: Pair, sheet: Sheet) -> Field:
         sheet.number,
         to_box(key.rect, sheet.to_per_mille),
         to_box(value.rect, sheet.to_per_mille),
-        round(legibility * odds / (odds + 1 + math.exp(TEMPER * pair.rival)), 3),
+        round(legibility * pair.likelihood, 3),
     )
 
 

@@ -5,12 +5,15 @@ from oatmill.layout.fields.kinds import AMOUNT, COLONS, ITEM_NUMBER
 from oatmill.layout.fields.neighbours import Neighbours, are_aligned
 from oatmill.layout.fields.pair import FAIR, Pair, Place
 from oatmill.layout.fields.phrases import Phrase, is_set_like, phrase_of
+from oatmill.layout.lexicon import OPEN_ENDS
 from oatmill.layout.text.fragments import joined
 
 # An address is often set with more space between its lines than a paragraph, and a label with less.
 MAX_VALUE_SPACE_EM, MAX_KEY_SPACE_EM = 0.9, 0.35
 # A typist's two spaces part a value no more than one does.
 MAX_VALUE_GAP_EM = 1.6
+# Title case leaves words as short as this in lower case.
+MAX_PARTICLE_LETTERS = 3
 MAX_VALUE_LINES, MAX_KEY_LINES = 12, 3
 
 
@@ -72,7 +75,10 @@ def _goes_on_beside(last: Phrase, after: Phrase, page: Neighbours) -> bool:
 
 
 def _goes_on_below(pair: Pair, last: Phrase, lower: Phrase, page: Neighbours) -> bool:
-    if lower.has_colon or lower.has_leader or lower.bold != last.lines[-1].words[-1].style.bold:
+    # The name that heads an address is often bold.
+    is_name = pair.place is Place.BELOW and pair.key.has_colon and last is pair.value and not lower.bold
+    is_same_weight = lower.bold == last.lines[-1].words[-1].style.bold
+    if lower.has_colon or lower.has_leader or not (is_same_weight or is_name):
         return False
     if AMOUNT.fullmatch(last.text) or not is_next_line(last, lower, page, MAX_VALUE_SPACE_EM):
         return False
@@ -134,15 +140,27 @@ def _wraps(upper: Phrase, lower: Phrase, pair: Pair, page: Neighbours) -> bool:
         or not is_set_like(upper, lower)
     ):
         return False
+    if _is_new_label(upper, lower):
+        return False
     reach = upper.lines[-1].right + word.right - word.left + upper.size
     if pair.place is Place.BESIDE:
         is_full = upper.right < pair.value.margin and (reach >= pair.value.left or pair.key.has_leader)
-        is_full = is_full and reach >= lower.right
+        # One capitalised word over a whole label is a heading, or the end of an address.
+        is_stray = upper.words == 1 and lower.has_colon and upper.right < lower.right - upper.size
+        is_full = is_full and reach >= lower.right and not (is_stray and lower.text.istitle())
     else:
         is_full = page.walls_between(upper.right, reach, upper) > 0 or (
             not lower.has_colon and reach >= lower.right
         )
     return is_full and is_next_line(upper, lower, page, MAX_KEY_SPACE_EM)
+
+
+def _is_new_label(upper: Phrase, lower: Phrase) -> bool:
+    """Tell whether the lower line begins with a capital, under an address or a line in sentence case."""
+    words = upper.text.split()
+    is_sentence_case = words[-1].islower() and len(words[-1]) > MAX_PARTICLE_LETTERS
+    is_address = words[0].isdecimal() and not ITEM_NUMBER.fullmatch(words[0])
+    return lower.text[0].isupper() and (is_address or (is_sentence_case and words[-1] not in OPEN_ENDS))
 
 
 def _has_answer(line: Phrase, pair: Pair, page: Neighbours) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from itertools import pairwise
 
 from oatmill.geometry import Rect
 from oatmill.layout.fields.kinds import COLONS, CURRENCIES, CURRENCY, ITEM_NUMBER, has_digit
@@ -10,6 +11,7 @@ from oatmill.layout.fields.phrases import MAX_SIZE_RATIO, Phrase, merged
 from oatmill.layout.lexicon import OPEN_ENDS
 from oatmill.layout.text.fragments import fragment_of
 from oatmill.layout.text.scripts import ends_sentence
+from oatmill.model.marks import BULLETS
 
 # The boxes of a comb, and the blanks of a date, are no further apart.
 MAX_PIECE_GAP_EM = 2.2
@@ -21,6 +23,7 @@ MAX_LINE_SPACE_EM, MAX_INDENT_EM = 0.65, 2.5
 # A line of so many words that ends no sentence runs on.
 MIN_PROSE_WORDS = 8
 
+_LINE_NUMBER = re.compile(r"(\d{1,2}) ?([a-f]?)")
 _JOINT = re.compile(r"[-–—/().,\s]+")
 _PIECE = re.compile(r"[-–—/().,\s\d]{1,16}|\w")
 
@@ -96,10 +99,21 @@ def _is_item_number(phrase: Phrase, page: Neighbours) -> bool:
         return bool(is_listed) or not before or phrase.left - before.right > after.left - phrase.right
     if not before or not has_digit(phrase.text):
         return False
+    if _is_in_numbered_column(phrase, page):
+        return True
     first = page.before(before)
     is_repeated = phrase.text in (before.text.split()[0], first and first.text)
     has_box = page.walls_between(phrase.right, phrase.right + 1.5 * em, phrase) > 0
     return is_repeated or (has_box and (before.has_leader or phrase.bold or phrase.text[-1].isalpha()))
+
+
+def _is_in_numbered_column(phrase: Phrase, page: Neighbours) -> bool:
+    """Tell whether it is one of a column such as 11, 12a, 12b: the letters tell that from quantities."""
+    column = [one.text for one in (page.above(phrase), phrase, page.below(phrase)) if one]
+    found = [number for text in column if (number := _LINE_NUMBER.fullmatch(text))]
+    if len(found) < 2 or not any(number[2] for number in found):
+        return False
+    return all(0 <= int(lower[1]) - int(upper[1]) <= 1 for upper, lower in pairwise(found))
 
 
 def join_wrapped_lines(page: Neighbours) -> list[Phrase]:
@@ -133,7 +147,7 @@ def is_next_line(upper: Phrase, lower: Phrase, page: Neighbours, space: float = 
 
 
 def _runs_on(upper: Phrase, lower: Phrase, page: Neighbours) -> bool:
-    if upper.text[-1] in COLONS or upper.has_leader or upper.is_figure:
+    if upper.text[-1] in COLONS or upper.has_leader or upper.is_figure or lower.text[0] in BULLETS:
         return False
     return (
         is_next_line(upper, lower, page) and not _are_two_rows(upper, lower, page) and _reads_on(upper, lower)

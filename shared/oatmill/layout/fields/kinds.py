@@ -20,6 +20,8 @@ AMOUNT = re.compile(
     rf"[-+−–=(]? ?(?:[{CURRENCY}]|[A-Z]{{3}})? ?[-−(]?\d[\d.,' ]*\)? ?(?:[{CURRENCY}%-]|[A-Z]{{2,3}})?"
 )
 NUMBERED = re.compile(r"\d{1,2}[a-z.)]{1,2} [^\W\d]")
+# A title often ends in its year, or years.
+YEARS = re.compile(r"(?:19|20)\d\d(?:[-–/](?:20)?\d\d)?")
 _ADDRESS = re.compile(r"\S+@\S+\.\w+|(?:https?://|www\.)\S+")
 _DATE = r"\d{1,4}[-./]\w{1,3}[-./]\d{2,4}|\d\d?\.? \w{3,9}\.?,? \d{4}|[^\W\d]{3,9}\.? \d\d? ?, \d{4}"
 # What no sentence or name ends in by chance: a date, a sum of money, a telephone number, a code.

@@ -1,6 +1,7 @@
 """Choose among proposed pairs, so that each phrase is in at most one."""
 
 from collections import Counter, defaultdict
+from itertools import product
 
 from oatmill.layout.fields.pair import DECISIVE, FAIR, STRONG, WEAK, Pair, Place
 from oatmill.layout.fields.phrases import Look, Phrase
@@ -9,24 +10,28 @@ from oatmill.layout.fields.phrases import Look, Phrase
 SURE_WEIGHT = STRONG
 # Fewer pairs than this show no habit.
 MIN_HABIT_PAIRS = 2
-# Tab stops are compared in steps of about a letter's width.
-TAB_STEP_PT = 5.0
+# A pair that is more likely wrong than right is left out.
+MIN_LIKELIHOOD = 0.5
+# Tab stops are compared in steps of about half a letter's width.
+TAB_STEP_PT = 2.5
 
 
 def choose_pairs(proposed: list[Pair]) -> list[Pair]:
     """Match once to learn how the page sets its labels and values, and again with that knowledge."""
-    sure = [pair for pair in _match(proposed) if pair.weight >= SURE_WEIGHT]
+    first = _match(proposed)
+    sure = [pair for pair in first if pair.weight >= SURE_WEIGHT]
     keys, values = Counter(pair.key.look for pair in sure), Counter(pair.value.look for pair in sure)
 
     def leaning(look: Look) -> float:
         """Return up to 1 for the look of labels, and down to -1 for that of values."""
         return (keys[look] - values[look]) / (keys[look] + values[look] + MIN_HABIT_PAIRS)
 
-    stops = Counter(_tab_stops(pair) for pair in sure if pair.place is Place.BESIDE)
-    known = set(sure)
+    known = {pair for pair in first if pair.place is Place.BESIDE and pair.weight >= WEAK}
+    stops = Counter(map(_tab_stops, known))
     for pair in proposed:
-        if pair.place is Place.BESIDE and stops[_tab_stops(pair)] - (pair in known) >= MIN_HABIT_PAIRS:
-            pair.weight += FAIR
+        others = _count_near(stops, pair) - (pair in known) if pair.place is Place.BESIDE else 0
+        if others >= MIN_HABIT_PAIRS:
+            pair.weight += FAIR if others == MIN_HABIT_PAIRS else STRONG
         if not pair.whole:
             as_value = leaning(pair.value.look)
             is_like_label = as_value > 0 and not pair.value.is_figure and pair.value.look != pair.key.look
@@ -40,11 +45,22 @@ def choose_pairs(proposed: list[Pair]) -> list[Pair]:
             and winners[0] is not pair
         ):
             winners[0].rival = max(winners[0].rival, pair.weight)
-    return chosen
+    return [pair for pair in chosen if pair.likelihood >= MIN_LIKELIHOOD or _is_marked(pair)]
+
+
+def _is_marked(pair: Pair) -> bool:
+    """Tell whether the value is surely one, so that only its label can be in doubt."""
+    return pair.value.entered or (pair.value.is_figure and pair.value.words == 0 and pair.weight >= FAIR)
 
 
 def _tab_stops(pair: Pair) -> tuple[int, int]:
     return (round(pair.key.left / TAB_STEP_PT), round(pair.value.left / TAB_STEP_PT))
+
+
+def _count_near(stops: Counter[tuple[int, int]], pair: Pair) -> int:
+    """Count the pairs at its tab stops, give or take a step, as lines of a scan stray."""
+    key, value = _tab_stops(pair)
+    return sum(stops[key + one, value + other] for one, other in product((-1, 0, 1), repeat=2))
 
 
 def _match(proposed: list[Pair]) -> list[Pair]:

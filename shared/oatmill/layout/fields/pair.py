@@ -11,6 +11,8 @@ from msgspec import Struct
 from oatmill.layout.fields.phrases import Phrase
 
 DECISIVE, STRONG, FAIR, WEAK = 3.0, 2.0, 1.2, 0.6
+# Pieces of evidence overlap, so their sum overstates the odds.
+TEMPER = 0.7
 
 
 class Place(Enum):
@@ -29,6 +31,12 @@ class Pair(Struct, eq=False):
     place: Place
     whole: Phrase | None = None  # the phrase that both were cut from
     rival: float = -math.inf  # the weight of the best pair that was given up for it
+
+    @property
+    def likelihood(self) -> float:
+        """Return how likely it is, beside its rival and beside there being no pair."""
+        odds = math.exp(TEMPER * self.weight)
+        return odds / (odds + 1 + math.exp(TEMPER * self.rival))
 
     @property
     def phrases(self) -> tuple[Phrase, ...]:

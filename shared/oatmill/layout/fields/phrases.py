@@ -140,6 +140,7 @@ def _runs(line: Fragment, rulings: Rulings) -> Iterator[list[Word]]:
             or word.text in (TICKED, UNTICKED)
             or (word.style.entered and word.left - last.right > word.style.size * MAX_ENTRY_GAP_EM)
             or _begins_blank(words, at, rulings)
+            or (at - start > 1 and _ends_bold_label(words[at - 2], last, word))
             or any(last.right - 1 <= x <= word.left + 1 for x in walls)
         ):
             yield words[start:at]
@@ -157,6 +158,12 @@ def _begins_blank(words: list[Word], at: int, rulings: Rulings) -> bool:
         return False
     blank = blank_under(words[at:], rulings)
     return blank is not None and blank[1] >= last.right - word.style.size / 2
+
+
+def _ends_bold_label(first: Word, last: Word, word: Word) -> bool:
+    """Tell whether two bold words give way to plain ones that begin anew, with a capital."""
+    is_step = first.style.bold and last.style.bold and not word.style.bold
+    return is_step and last.text[-1].isalpha() and word.text[0].isupper()
 
 
 def _changes_role(last: Word, rest: list[Word]) -> bool:

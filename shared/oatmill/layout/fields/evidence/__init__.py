@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from statistics import median
 
+from oatmill.geometry import Rect
 from oatmill.layout.fields.evidence.beside import values_beside, weigh_beside
+from oatmill.layout.fields.evidence.records import weigh_records
 from oatmill.layout.fields.evidence.stacked import value_above, values_below, weigh_above, weigh_below
 from oatmill.layout.fields.evidence.within import pair_within
 from oatmill.layout.fields.evidence.wording import can_be_key, weigh_contrast, weigh_key, weigh_value
@@ -14,7 +16,8 @@ from oatmill.layout.fields.phrases import MIN_SENTENCE_WORDS, Phrase
 _WEIGH_PLACE = {Place.BESIDE: weigh_beside, Place.BELOW: weigh_below, Place.ABOVE: weigh_above}
 
 
-def propose_pairs(page: Neighbours) -> list[Pair]:
+def propose_pairs(page: Neighbours, records: list[Rect]) -> list[Pair]:
+    """`records` are the places of the page's tables of data."""
     body, prose = median(phrase.size for phrase in page.phrases), _prose_share(page)
     pairs = []
     for key in filter(can_be_key, page.phrases):
@@ -31,9 +34,12 @@ def propose_pairs(page: Neighbours) -> list[Pair]:
                 -prose * (0.0 if value.entered else WEAK if value.is_figure else DECISIVE),
             )
             pairs.append(Pair(key, value, sum(weights), place))
-        if pair := pair_within(key, page):
+    for phrase in page.phrases:
+        if pair := pair_within(phrase, page):
             pair.weight -= prose * WEAK
             pairs.append(pair)
+    for pair in pairs:
+        pair.weight += weigh_records(pair, records)
     return pairs
 
 

@@ -37,6 +37,7 @@ def weigh_beside(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float
         yield STRONG
     elif gap <= NEAR_EM:
         yield FAIR * key.has_colon + WEAK * (value.entered or page.is_on_line(value))
+        yield WEAK * (key.bold and not (value.bold or key.has_colon) and value.margin <= key.left)
     else:
         yield from _weigh_gap(key, value, gap, page, has_rows=bool(above or below))
     if AMOUNT.fullmatch(value.text) and not value.text.isdecimal() and not page.after(value):

@@ -80,9 +80,10 @@ def _is_label(after: Phrase, key: Phrase, value: Phrase, page: Neighbours, is_li
     if after.is_box or after.has_colon or after.has_leader:
         return True
     beyond = page.after(after, 0)
-    return bool(
-        beyond and not beyond.has_colon and after.look == key.look and (is_list or key.look != value.look)
-    )
+    if not beyond or beyond.has_colon or after.look != key.look:
+        return False
+    are_sums = value.is_figure and not value.text.isdecimal() and beyond.is_figure and after.words > 1
+    return is_list or are_sums or key.look != value.look
 
 
 def _is_answer(before: Phrase, key: Phrase, page: Neighbours, is_list: bool) -> bool:

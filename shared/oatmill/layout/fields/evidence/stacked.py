@@ -57,6 +57,8 @@ def weigh_below(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float]
         yield -STRONG if value.entered else -DECISIVE if is_title else -WEAK
     if key.has_leader:
         yield -STRONG
+    if key.has_colon and not value.entered and _is_answered(key, page):
+        yield -DECISIVE
     if value.words > USUAL_VALUE_WORDS and not value.entered:
         yield -FAIR
     if _has_label_beside(value, page, is_astray=not (is_boxed or is_aligned)):
@@ -65,6 +67,12 @@ def weigh_below(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float]
         yield -DECISIVE
     yield from _weigh_block(key, value, page)
     yield from weigh_column(key, value, page)
+
+
+def _is_answered(key: Phrase, page: Neighbours) -> bool:
+    """Tell whether text or a box follows the label at once on its own line."""
+    after = page.after(key)
+    return bool(after and not after.has_colon and after.left - key.right < NEAR_EM * key.size)
 
 
 def _has_label_beside(value: Phrase, page: Neighbours, is_astray: bool) -> bool:

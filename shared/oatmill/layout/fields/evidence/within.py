@@ -1,7 +1,7 @@
 """Cut a short phrase that ends in a figure, where nothing but their kinds parts the label from the value."""
 
 from oatmill.layout.fields.evidence.wording import USUAL_KEY_WORDS, can_be_key
-from oatmill.layout.fields.kinds import AMOUNT, STRONG_FIGURE, has_digit
+from oatmill.layout.fields.kinds import AMOUNT, STRONG_FIGURE, YEARS, has_digit, kind_of
 from oatmill.layout.fields.neighbours import Neighbours
 from oatmill.layout.fields.pair import FAIR, STRONG, Pair, Place
 from oatmill.layout.fields.phrases import Phrase, phrase_of
@@ -18,6 +18,8 @@ def pair_within(phrase: Phrase, page: Neighbours) -> Pair | None:
     if len(phrase.lines) > 1 or phrase.has_colon or phrase.is_in_sentence or text[0].islower():
         return None
     if not has_digit(text) or PAGE_NUMBER.fullmatch(text) or UNSPACED.search(text):
+        return None
+    if not (can_be_key(phrase) or _is_named_code(phrase)):
         return None
     for at in range(1, min(len(words), USUAL_KEY_WORDS + 1)):
         last = words[at - 1].text
@@ -38,7 +40,15 @@ def pair_within(phrase: Phrase, page: Neighbours) -> Pair | None:
             value = phrase_of([fragment_of(words[at : at + 1])])
         after = page.after(phrase)
         is_open = last.lower() in OPEN_ENDS or (len(last) <= MAX_PARTICLE_LETTERS and not is_number)
+        is_open = is_open and not (at == 2 and kind_of(value.text) == "date")  # as in "Reviewed on"
         has_sum = bool(after and AMOUNT.fullmatch(after.text))
-        weight = Place.WITHIN.value + FAIR * is_number - STRONG * (is_open + has_sum)
+        is_title = not is_number and bool(YEARS.fullmatch(value.text))
+        weight = Place.WITHIN.value + FAIR * is_number - STRONG * (is_open + has_sum + is_title)
         return Pair(key, value, weight, Place.WITHIN, phrase)
     return None
+
+
+def _is_named_code(phrase: Phrase) -> bool:
+    """Tell whether it is a word and a code so long that the whole counts as a figure, as with "IBAN"."""
+    is_code = kind_of(phrase.text) == "code" and not phrase.entered
+    return is_code and phrase.lines[0].words[0].text.isalpha()

@@ -3,7 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from oatmill.layout.fields.kinds import AMOUNT, ITEM_NUMBER, NUMBERED, count_words, has_digit
+from oatmill.layout.fields.kinds import (
+    AMOUNT,
+    CURRENCIES,
+    ITEM_NUMBER,
+    NUMBERED,
+    YEARS,
+    count_words,
+    has_digit,
+)
 from oatmill.layout.fields.pair import DECISIVE, FAIR, STRONG, WEAK
 from oatmill.layout.fields.phrases import Phrase
 from oatmill.layout.lexicon import (
@@ -31,6 +39,8 @@ MAX_COUNTER_LETTERS = 4
 
 # As "Part II" and "Step 3:" end.
 _COUNTED = re.compile(r"\s#?(?:\d{1,2}(?:\.\d+)*|[A-H]|[IVX]{1,4})\s?:?$")
+# As a state before its postcode, or "N/A".
+_INITIALS = re.compile(r"(?:^|, )[A-Z]/?[A-Z]$")
 _HINT = re.compile(r"\([^()]*\)")
 
 
@@ -41,6 +51,7 @@ def can_be_key(phrase: Phrase) -> bool:
         or phrase.entered
         or len(phrase.lines) > MAX_KEY_LINES
         or "=" in text
+        or text in CURRENCIES
         or text.lower() in PAGE_WORDS
     ):
         return False
@@ -81,7 +92,7 @@ def weigh_key(key: Phrase, value: Phrase, body_size: float, is_boxed: bool) -> I
 def _against_prose(key: Phrase, value: Phrase) -> Iterator[float]:
     """Weigh the signs that the label is a piece of a sentence, or of a title."""
     text = key.text
-    if text[0].islower():
+    if text[0].islower() or text[0] == "/":
         yield -FAIR
     if text[-1] in ".,;!" and key.words >= MIN_CLAUSE_WORDS:
         yield -FAIR
@@ -100,6 +111,10 @@ def _against_data(key: Phrase, value: Phrase, is_boxed: bool) -> Iterator[float]
         yield -WEAK if value.is_figure and not text[:3].isdigit() else -STRONG
     if not (key.has_colon or value.is_figure) and sum(map(has_digit, text.split()[1:])) > 1:
         yield -STRONG
+    if not key.has_colon and YEARS.fullmatch(value.text):
+        yield -STRONG
+    if _INITIALS.search(text) and not NUMBER_WORD.search(text):
+        yield -DECISIVE
     is_sum = AMOUNT.fullmatch(value.text) and not value.text.isdecimal()
     if text[-1].isdigit() and not (key.has_colon or is_boxed or is_sum):
         yield -STRONG
@@ -133,7 +148,10 @@ def _weigh_text(key: Phrase, value: Phrase) -> Iterator[float]:
     if _HINT.fullmatch(text) or NUMBERED.match(text):
         yield -FAIR
     if text.count("(") != text.count(")") and value.words < MIN_CLAUSE_WORDS:
-        yield -FAIR
+        yield -DECISIVE
+    is_title = (value.bold or key.bold) and value.size > MIN_TITLE_RATIO * key.size and not has_digit(text)
+    if CAPTION_LABEL.match(text) or (is_title and not (key.has_colon or _HINT.fullmatch(key.text))):
+        yield -DECISIVE
     if value.has_leader or (BULLET.match(text) and value.top > key.bottom):
         yield -DECISIVE
     if NUMBER_WORD.search(text) or (PAGE_NUMBER.fullmatch(text) and has_digit(text)):
