@@ -38,9 +38,11 @@ def read_content(file: PdfFile, source: SourceFile, task: PageTask, settings: Re
         page.number, page.may_have_tracked_spaces = task.number, source.may_have_tracked_spaces
         hidden_warnings = leave_out_hidden(page, source.has_layered_forms, keep=settings.hidden_text)
         notes, doubts = read_notes(file, index, page, settings.hidden_text)
-        lost_letters = mend_glyphs(
-            page, GlyphNames(lambda font: file.structure.glyph_names(index, font)), file.shapes
+        names = GlyphNames(
+            lambda font: file.structure.glyph_names(index, font),
+            lambda font: file.structure.numbered_font(index, font),
         )
+        lost_letters = mend_glyphs(page, names, file.shapes)
         verdict = FORCED if settings.force_ocr else judge(page, bool(notes))
         warnings = _check_size(page, settings.strict)
         outcome = carry_out(verdict, page, bool(notes), task, settings)

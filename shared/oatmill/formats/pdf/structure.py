@@ -47,6 +47,9 @@ class Structure:
     def glyph_names(self, number: int, font_name: str) -> dict[int, str] | None:
         return glyph_names(self.pages[number - 1], font_name) if number <= len(self.pages) else None
 
+    def numbered_font(self, number: int, font_name: str) -> bytes | None:
+        return numbered_font(self.pages[number - 1], font_name) if number <= len(self.pages) else None
+
     def is_damaged(self, number: int, *, if_unknown: bool = False) -> bool:
         """Tell whether some of a page's content is lost. PDFium draws what is left and says nothing."""
         if number > len(self.pages):
@@ -83,6 +86,21 @@ def glyph_names(page: pikepdf.Object | None, font_name: str) -> dict[int, str] |
                         names.setdefault(code, set()).add(str(item))
                     code = code + 1 if isinstance(item, pikepdf.Name) else int(item)
     return {code: found.pop() for code, found in names.items() if len(found) == 1} if is_simple else None
+
+
+def numbered_font(page: pikepdf.Object | None, font_name: str) -> bytes | None:
+    """Return the TrueType program of a page's one font of this name, if its codes are its glyphs' numbers."""
+    with suppress(*DAMAGE):
+        (font,) = {
+            font.objgen if font.is_indirect else id(font): font
+            for font in _fonts(inherited(page, "/Resources"), 0)
+            if str(font.get("/BaseFont", "/"))[1:].rpartition("+")[2] == font_name
+        }.values()
+        glyphs = font.DescendantFonts[0]
+        is_identity = glyphs.get("/CIDToGIDMap", pikepdf.Name.Identity) == pikepdf.Name.Identity
+        if is_identity and font.Encoding == pikepdf.Name("/Identity-H"):
+            return glyphs.FontDescriptor.FontFile2.read_bytes()
+    return None
 
 
 def _fonts(resources: pikepdf.Object | None, depth: int) -> Iterator[pikepdf.Object]:

@@ -22,7 +22,7 @@ from oatmill.formats.pdf.glyphs.names import GlyphNames
 from oatmill.formats.pdf.hidden import CONCEALED_WARNING, leave_out_hidden
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.pdfium import raw
-from oatmill.formats.pdf.structure import DAMAGE, glyph_names
+from oatmill.formats.pdf.structure import DAMAGE, glyph_names, numbered_font
 from oatmill.formats.pdf.styles import moved
 from oatmill.formats.pdf.words import read_words
 from oatmill.geometry import IDENTITY, Rect, area, compose, invert, transform
@@ -67,7 +67,8 @@ def read_appearances(placed: Sequence[tuple[Any, Rect]], defaults: Any) -> list[
                     scratch.pages.append(pikepdf.Page(made))
                     with_text.append(appearance)
         for appearance, page, loaded in zip(with_text, scratch.pages, _loaded_pages(scratch), strict=True):
-            _read(appearance, loaded, GlyphNames(partial(glyph_names, page.obj)))
+            names = GlyphNames(partial(glyph_names, page.obj), partial(numbered_font, page.obj))
+            _read(appearance, loaded, names)
     return found
 
 

@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from oatmill.formats.pdf.glyphs.layouts import has_tex_symbols, in_tex_font, tex_symbol
+from oatmill.formats.pdf.glyphs.layouts import PI_FONT, SIGN_FONT, has_tex_symbols, in_tex_font, tex_symbol
 from oatmill.formats.pdf.pdfium import raw
+from oatmill.formats.symbols import table_of
 
 _LETTERS = re.compile(r"([A-Za-z](?:_[A-Za-z])*)(?:\.\w+)?")
 _UNICODE = re.compile(r"u(?:ni)?([0-9A-F]{4})(?:\.\w+)?")
@@ -51,10 +52,16 @@ _VARIANTS = {
 
 
 class GlyphNames:
-    """`encoding` gives the names of a font's glyphs by code, or None if its codes are not single bytes."""
+    """`encoding` gives the names of a font's glyphs by code, or None if its codes are not single bytes.
 
-    def __init__(self, encoding: Callable[[str], dict[int, str] | None]) -> None:
-        self._encoding = encoding
+    `program` gives the TrueType program of a font whose codes are the numbers of its glyphs.
+    """
+
+    def __init__(
+        self, encoding: Callable[[str], dict[int, str] | None], program: Callable[[str], bytes | None]
+    ) -> None:
+        self._encoding, self._program = encoding, program
+        self._numbered: dict[int, dict[int, str]] = {}
         self._fonts: dict[int, dict[int, str] | None] = {}
 
     def characters(self, address: int, font: str, code: int) -> str | None:
@@ -64,8 +71,18 @@ class GlyphNames:
             return None
         if address not in self._fonts:
             self._fonts[address] = self._encoding(font)
-        name = (self._fonts[address] or {}).get(code)
+        if (names := self._fonts[address]) is None:
+            return self._by_number(address, font).get(code)
+        name = names.get(code)
         return _characters(name.removeprefix("/"), has_tex_symbols(font)) if name else None
+
+    def _by_number(self, address: int, font: str) -> dict[int, str]:
+        if address not in self._numbered:
+            # A font of signs often gives them the names of the letters whose keys type them.
+            is_of_signs = table_of(font) or PI_FONT.search(font) or SIGN_FONT.search(font)
+            program = None if is_of_signs or table_of(family_of(address)) else self._program(font)
+            self._numbered[address] = _characters_in(program) if program else {}
+        return self._numbered[address]
 
     def is_simple(self, address: int) -> bool:
         """Tell whether a font that `characters` was asked about has one byte for each glyph."""
@@ -81,6 +98,13 @@ def family_of(address: int) -> str:
 
 def is_embedded(address: int) -> bool:
     return bool(raw.FPDFFont_GetIsEmbedded(ctypes.cast(address, raw.FPDF_FONT)) == 1)
+
+
+@lru_cache(maxsize=4)
+def _characters_in(program: bytes) -> dict[int, str]:
+    from oatmill.formats.pdf.glyphs.truetype import characters_by_glyph
+
+    return characters_by_glyph(program)
 
 
 @lru_cache(maxsize=1024)
