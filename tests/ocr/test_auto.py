@@ -66,12 +66,20 @@ def test_turned_line_is_read_with_its_angle(ppocr_model, degrees, angle):
 
 
 @pytest.mark.parametrize(
-    ("text", "count", "is_poor"),
-    [("oats", 19, False), ("oats", 20, True), ("41.50", 3, False), ("41.50", 4, True), ("...", 40, False)],
+    ("text", "count", "line_words", "is_poor"),
+    [
+        ("oats", 19, 10, False),
+        ("oats", 20, 10, True),
+        ("41.50", 3, 5, False),
+        ("41.50", 4, 5, True),
+        ("41.50", 4, 10, False),
+        ("...", 40, 5, False),
+    ],
 )
-def test_page_is_poor_if_many_of_its_hundred_words_are_unsure(text, count, is_poor):
+def test_page_is_poor_if_many_of_its_hundred_words_are_unsure(text, count, line_words, is_poor):
     words = [(text, (0, 0, 9, 9), 0.7)] * count + [("mill", (0, 0, 9, 9), 0.96)] * (100 - count)
-    assert auto.is_poor(Output([OcrLine(words, 9, 9, False)])) == is_poor
+    lines = [OcrLine(words[at : at + line_words], 9, 9, False) for at in range(0, 100, line_words)]
+    assert auto.is_poor(Output(lines)) == is_poor
 
 
 def test_ppocr_reads_only_scripts_that_it_has(ppocr_model):

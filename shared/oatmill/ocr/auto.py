@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from statistics import median
 
 from msgspec.structs import replace
 from PIL import Image
@@ -17,9 +18,10 @@ from oatmill.ocr.ppocr.scripts import lacking
 SURE = 0.9
 # Books stay under this share of other words, and nearly all receipts and faxes are over it.
 MAX_UNSURE_SHARE = 0.2
-# A wrong figure does more harm than a wrong word. Prose has fewer unsure ones, in count or in share of its
-# words.
+# In a table or form a wrong figure does harm, so this count and share of unsure ones is enough.
 MAX_UNSURE_FIGURES, MAX_UNSURE_FIGURE_SHARE = 4, 0.03
+# The usual line of prose has at least this many words; that of a table or form has fewer.
+MIN_PROSE_WORDS = 10
 # A word with less confidence, where PP-OCR sees no line, is a speck or a part of a picture.
 MIN_LONE_CONFIDENCE = 0.8
 # A line is read whole if no stretch longer than this many of its heights is without a word.
@@ -34,10 +36,11 @@ def is_poor(output: Output) -> bool:
     """Tell whether Tesseract is unsure of many words, or of many figures. It is never sure of lone marks."""
     words = [word for line in output.lines for word in line.words if any(map(str.isalnum, word[0]))]
     unsure = [text for text, _, confidence in words if confidence < SURE]
-    figures = sum(map(is_numeric, unsure))
-    return len(unsure) >= MAX_UNSURE_SHARE * len(words) or figures >= max(
-        MAX_UNSURE_FIGURES, MAX_UNSURE_FIGURE_SHARE * len(words)
-    )
+    if len(unsure) >= MAX_UNSURE_SHARE * len(words):
+        return True
+    is_prose = median(len(line.words) for line in output.lines) >= MIN_PROSE_WORDS
+    most_figures = max(MAX_UNSURE_FIGURES, MAX_UNSURE_FIGURE_SHARE * len(words))
+    return not is_prose and sum(map(is_numeric, unsure)) >= most_figures
 
 
 def can_read(languages: str) -> bool:
