@@ -131,3 +131,11 @@ def test_a_numbered_line_heads_its_bullets_but_not_the_next_clause():
     clauses = line("2.1 Rent is due monthly", y=150) + block("2.2 " + prose("Alpha"), y=175)
     assert texts(finished(bullets), "heading") == ["2.1 Market stops"]
     assert [element.kind for element in finished(clauses)] == ["list_item", "list_item"]
+
+
+@pytest.mark.parametrize(("confidence", "count"), [(0.9, 1), (0.3, 0)])
+def test_large_words_that_ocr_doubts_are_no_heading(confidence, count):
+    words = sections(("Weighing the oats", {"size": 16}))
+    for word in words:
+        word.confidence = confidence
+    assert len(levels(finished(sheet_of(words)))) == count

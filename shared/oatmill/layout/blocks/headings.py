@@ -58,6 +58,8 @@ MAX_BAND_EM, MIN_BAND_SHARE = 2.5, 0.8
 MAX_TABLE_TITLE_EM = 2.0
 # A typed page, all in one style, has its title among this many first lines.
 MAX_TYPED_TITLE_PLACE = 3
+# OCR reads large print with far more confidence than this.
+MIN_HEADING_CONFIDENCE = 0.6
 
 _top = itemgetter(1)
 _MAY_HEAD = ("paragraph", "list_item")
@@ -206,6 +208,7 @@ def _is_heading(passage: Passage, before: Passage | None, after: Passage | None,
         or lines[0].style.entered
         or (text[-1] == ";" and not (lines[0].bold and passage.size >= LARGER_RATIO * body.size))
         or not reads_like_title(text)
+        or _is_misread(passage)
         or any(map(_has_wide_gap, lines))
     ):
         return False
@@ -226,6 +229,14 @@ def _has_wide_gap(line: Fragment) -> bool:
         return False
     words = line.words[line.text.count(" ", 0, title_start(line.text)) :]
     return len(words) == len(line.words) or any(b.left - a.right > reach for a, b in pairwise(words))
+
+
+def _is_misread(passage: Passage) -> bool:
+    """Tell whether OCR doubts half of its words, as it does those that it makes of a logo or a photograph."""
+    words = passage.lines[0].words
+    if words[0].confidence is None:
+        return False
+    return 2 * sum((word.confidence or 0) < MIN_HEADING_CONFIDENCE for word in words) >= len(words)
 
 
 def _is_lookalike(passage: Passage, before: Passage | None, following: list[Passage], body: Style) -> bool:

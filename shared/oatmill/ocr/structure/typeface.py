@@ -14,12 +14,12 @@ from oatmill.geometry import Rect, area
 from oatmill.ocr.interface import OcrLine
 from oatmill.ocr.structure.marks import MIN_FAINT_CONTRAST, Pixels, crop
 
-# As shares of the em in common text faces: ascender to descender, a capital or ascender, and an x.
-LINE_HEIGHT_EM, ASCENDER_EM, X_HEIGHT_EM = 0.92, 0.7, 0.48
+# As shares of the em in common text faces: ascender to descender, an ascender, a capital, and an x.
+LINE_HEIGHT_EM, ASCENDER_EM, CAPITAL_EM, X_HEIGHT_EM = 0.92, 0.715, 0.69, 0.48
 # A wider gap, in line heights, parts cells or fields, each of which may have its own type.
 MAX_GAP_LINES = 1.2
 # Measures of one size differ by this share, and by the second where there are only a few letters.
-SIZE_TOLERANCE, SHORT_SIZE_TOLERANCE, MAX_SHORT_LETTERS = 0.09, 0.16, 12
+SIZE_TOLERANCE, SHORT_SIZE_TOLERANCE, MAX_SHORT_LETTERS = 0.105, 0.16, 12
 # Runs whose baselines are this near stand on one.
 MAX_BASELINE_DRIFT_EM = 0.2
 # Bold strokes are 1.4 to 1.7 times as wide as regular ones, and blur narrows the difference.
@@ -37,6 +37,7 @@ MIN_SURE_MARK_CONFIDENCE, MAX_PRINT_GREY = 0.8, 130
 
 _SPECK = re.compile(r"[.,:;'‘’`_|~]{1,2}")
 _TALL = re.compile("[A-Z0-9bdfhkl]")
+_ASCENDING = re.compile("[bdfhkl]")
 _X_HIGH = re.compile("[acegmnopqrsuvwxyz]+[.,:]?")
 _DESCENDING = re.compile(r"[gjpqyQJ,;()\[\]{}/|@$_]")
 
@@ -107,7 +108,7 @@ def _measured(words: list[tuple[str, Rect, float]], line: OcrLine, grey: Pixels)
     latin = [(w[0], ink) for w, ink in zip(words, inks, strict=True) if ink and w[0].isascii()]
     tall = [(text, ink) for text, ink in latin if _TALL.search(text)]
     low = [(text, ink) for text, ink in latin if _X_HIGH.fullmatch(text)]
-    ems = [(ink.baseline - ink.rect[1]) / ASCENDER_EM for text, ink in tall for _ in text]
+    ems = [(ink.baseline - ink.rect[1]) / _ascent(text) for text, ink in tall for _ in text]
     ems = ems or [(ink.baseline - ink.rect[1]) / X_HEIGHT_EM for _, ink in low]
     return Run(
         [
@@ -118,6 +119,10 @@ def _measured(words: list[tuple[str, Rect, float]], line: OcrLine, grey: Pixels)
         median(ink.baseline for _, ink in tall + low) if ems else line.baseline,
         [ink.stroke if ink else 0.0 for ink in inks],
     )
+
+
+def _ascent(text: str) -> float:
+    return ASCENDER_EM if _ASCENDING.search(text) else CAPITAL_EM
 
 
 def _is_bullet(text: str, ink: _Ink, following: _Ink) -> bool:
