@@ -54,3 +54,8 @@ def test_slanting_band_is_turned_dark_on_white():
     slant = " 1 0.02 0 1 0 0 cm "
     writing = drawing_of(f"{slant} 0.2 g 20 100 280 18 re f 1 g {TITLE}").writing
     assert changed_pixels(writing, picture(slant + TITLE)) < 20
+
+
+def test_thick_frame_is_no_panel():
+    drawing = drawing_of(f" 4 w 20 40 280 100 re S {TITLE}")
+    assert np.array_equal(np.asarray(drawing.writing)[200:300, 80:800], np.asarray(picture(TITLE))[200:300, 80:800])

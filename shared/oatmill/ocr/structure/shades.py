@@ -122,7 +122,8 @@ def whiten_panels(grey: Pixels, letter: int) -> None:
         cv2.drawContours(own, [outline], 0, (1,), cv2.FILLED, offset=(-left, -top))
         greys = small[top:bottom, left:right][own > 0]
         tint = int(np.median(greys))
-        if share(abs(greys.astype(int) - tint) <= MAX_SHADE_STEP) >= MIN_DARK_SHARE:
+        # A thick frame encloses paper, and is no panel.
+        if tint <= MAX_PANEL_GREY and share(abs(greys.astype(int) - tint) <= MAX_SHADE_STEP) >= MIN_DARK_SHARE:
             _whiten_panel(crop(grey, 2 * left - 4, 2 * top - 4, 2 * right + 4, 2 * bottom + 4), tint, letter)
 
 
