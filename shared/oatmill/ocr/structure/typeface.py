@@ -115,7 +115,7 @@ def _measured(words: list[tuple[str, Rect, float]], line: OcrLine, grey: Pixels)
             (text, ink.rect if ink else rect, sure)
             for (text, rect, sure), ink in zip(words, inks, strict=True)
         ],
-        median(ems) if ems else line.height / LINE_HEIGHT_EM,
+        max(median(ems) if ems else line.height / LINE_HEIGHT_EM, 1.0),
         median(ink.baseline for _, ink in tall + low) if ems else line.baseline,
         [ink.stroke if ink else 0.0 for ink in inks],
     )
