@@ -58,4 +58,6 @@ def test_slanting_band_is_turned_dark_on_white():
 
 def test_thick_frame_is_no_panel():
     drawing = drawing_of(f" 4 w 20 40 280 100 re S {TITLE}")
-    assert np.array_equal(np.asarray(drawing.writing)[200:300, 80:800], np.asarray(picture(TITLE))[200:300, 80:800])
+    assert np.array_equal(
+        np.asarray(drawing.writing)[200:300, 80:800], np.asarray(picture(TITLE))[200:300, 80:800]
+    )

@@ -69,10 +69,10 @@ def find_check_boxes(
             is_hollow = not crop(
                 square, *(round(at * side) for at in _CORE for side in square.shape[::-1])
             ).any()
-            is_patch = share(square) > MIN_BLOT_SHARE and np.median(crop(darkness, *bounds)) < MIN_BLOT_CONTRAST
-            if not is_patch and _is_square(
-                ink, bounds, MIN_WORN_SHARE if is_hollow else MIN_INKED_SHARE
-            ):
+            is_patch = (
+                share(square) > MIN_BLOT_SHARE and np.median(crop(darkness, *bounds)) < MIN_BLOT_CONTRAST
+            )
+            if not is_patch and _is_square(ink, bounds, MIN_WORN_SHARE if is_hollow else MIN_INKED_SHARE):
                 _add_box(boxes, ink, bounds)
     return boxes
 

@@ -123,7 +123,10 @@ def whiten_panels(grey: Pixels, letter: int) -> None:
         greys = small[top:bottom, left:right][own > 0]
         tint = int(np.median(greys))
         # A thick frame encloses paper, and is no panel.
-        if tint <= MAX_PANEL_GREY and share(abs(greys.astype(int) - tint) <= MAX_SHADE_STEP) >= MIN_DARK_SHARE:
+        if (
+            tint <= MAX_PANEL_GREY
+            and share(abs(greys.astype(int) - tint) <= MAX_SHADE_STEP) >= MIN_DARK_SHARE
+        ):
             _whiten_panel(crop(grey, 2 * left - 4, 2 * top - 4, 2 * right + 4, 2 * bottom + 4), tint, letter)
 
 
@@ -174,5 +177,6 @@ def _is_box(outline: Pixels, letter: float) -> bool:
     return (
         height >= MIN_HEIGHT_LETTERS * letter
         and width >= MIN_WIDTH_LETTERS * letter
-        and cv2.contourArea(outline) >= MIN_FILLED_SHARE * max(sides[0] * sides[1], MIN_LEVEL_SHARE * width * height)
+        and cv2.contourArea(outline)
+        >= MIN_FILLED_SHARE * max(sides[0] * sides[1], MIN_LEVEL_SHARE * width * height)
     )
