@@ -85,7 +85,7 @@ def gutters_along(channel: Channel, strips: list[Strip], order: DrawingOrder, em
     """Yield the stretches of a channel whose two sides are read one after the other."""
     if channel.end - channel.start == 1 and sum(map(len, strips[channel.start].beside(channel.middle))) == 2:
         left, right = strips[channel.start].beside(channel.middle)
-        if isinstance(left[0], Fragment) and isinstance(right[0], Fragment):
+        if left and right and isinstance(left[0], Fragment) and isinstance(right[0], Fragment):
             return
     sides = _Sides(channel, strips)
     if _has_a_wordless_side(channel, sides, em):
