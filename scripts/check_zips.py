@@ -18,13 +18,21 @@ OFFLINE = CREDENTIALS | {
     "DOCKER_HOST": "unix:///nonexistent",
     "SAM_CLI_TELEMETRY": "0",
 }
-# Much is imported only when it is needed, so importing the handler alone would prove little.
+# Much is imported only when it is needed, so importing the handler alone would prove little. The modules
+# that recognise text run only in the OCR image, which alone has their packages.
 IMPORT_ALL = """
 import importlib, pkgutil, handler, oatmill
 assert callable(handler.handler)
+RECOGNITION = ("oatmill.ocr.", "oatmill.formats.image.scan", "oatmill.formats.pdf.scan")
+RECOGNITION += ("oatmill.formats.pdf.verify",)
 for module in pkgutil.walk_packages(oatmill.__path__, "oatmill."):
-    if module.name != "oatmill.__main__":
-        importlib.import_module(module.name)
+    try:
+        if module.name != "oatmill.__main__":
+            importlib.import_module(module.name)
+    except ModuleNotFoundError as error:
+        is_for_ocr = error.name in ("cv2", "numpy", "pytesseract", "tesserocr")
+        if not (is_for_ocr and module.name.startswith(RECOGNITION)):
+            raise
 """
 
 

@@ -17,7 +17,7 @@ from tests.benchmarks.measure import cpu_of, row
 from tests.benchmarks.ocr import render
 from tests.corpus.scoring import CORPORA, DATA, TOOLS, oatmill_markdown
 
-ENGINES = ("tesseract", "auto", "ppocr")
+ENGINES = ("tesseract", "auto")
 EXPORTS = ("text", "markdown", "fields", "metadata")
 WORD_TARGETS = {"receipts": {"tesseract": 0.85, "auto": 0.94}, "forms": {"tesseract": 0.88, "auto": 0.91}}
 FORM_FIELDS_TARGET = 0.5

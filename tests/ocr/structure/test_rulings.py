@@ -59,3 +59,18 @@ def test_grain_is_no_ruling():
     grey = np.array(picture(""))
     grey[200:400] = np.random.default_rng(1).integers(150, 256, grey[200:400].shape)
     assert [r for r in find_drawing(Image.fromarray(grey)).rulings if 215 < r[1] < 385] == []
+
+
+def test_edge_and_fold_of_the_paper_are_no_rulings():
+    assert drawing_of(line(4, 5, 4, 195) + line(4, 4, 300, 4) + line(290, 2, 290, 198)).rulings == []
+
+
+def test_table_that_fills_the_picture_keeps_its_frame_and_columns():
+    uprights = line(4, 4, 4, 198) + line(290, 4, 290, 198)
+    assert len(drawing_of(uprights + line(4, 4, 290, 4) + line(4, 100, 290, 100)).rulings) == 4
+
+
+def test_tops_of_italic_letters_that_run_together_are_no_ruling():
+    strokes = "".join(line(x, 100, x - 5, 95, "0.6 w") for x in range(24, 50, 2))
+    assert drawing_of(line(22, 100, 50, 100) + strokes).rulings == []
+    assert len(drawing_of(line(22, 100, 50, 100)).rulings) == 1

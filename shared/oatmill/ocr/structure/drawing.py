@@ -7,6 +7,7 @@ from PIL import Image
 from oatmill.geometry import Rect
 from oatmill.ocr.ink import whiten
 from oatmill.ocr.structure.check_boxes import CheckBox, erase_check_box, find_check_boxes
+from oatmill.ocr.structure.edges import without_edges
 from oatmill.ocr.structure.marks import Bounds, darkness_of, ink_of, letter_height
 from oatmill.ocr.structure.rulings import erase_lines, find_lines, lines_to_rulings
 from oatmill.ocr.structure.shades import find_dark_bands, find_shades, invert_band, whiten_panels
@@ -48,7 +49,7 @@ def find_drawing(picture: Image.Image, languages: str = "") -> Drawing:
         erase_check_box(grey, ink, box)
     return Drawing(
         whiten(Image.fromarray(grey)),
-        lines_to_rulings(level, upright, letter),
+        lines_to_rulings(*without_edges(level, upright, picture.size, letter), letter),
         [(bounds, tint * _GREY_TO_RGB) for bounds, tint in shades],
         boxes,
         find_shapes(grey, letter),

@@ -131,6 +131,9 @@ def _level_lines(darkness: Pixels, ink: Pixels, letter: int, shortest: float) ->
         if _is_ruling(darkness[place] * own, ink[place] & own, thin[place] & own, letter):
             line = _traced(thin[place] & own, left, top, letter)
             if np.median(line.bottoms - line.tops) < 1.5 * thickest and _stands_out(line, darkness):
+                # The tops or feet of italic letters run together into a short line.
+                if line.end - line.start < MAX_WORD_LETTERS * letter and _touches_letters(line, darkness):
+                    line.is_free = False
                 yield line
 
 
@@ -177,6 +180,15 @@ def _stands_out(line: Line, darkness: Pixels) -> bool:
     if is_wide and np.quantile(own, 0.15) < np.median(own) / 2:
         return False
     return bool(min(above.mean(), below.mean()) <= MAX_FLANK_SHARE * own.mean())
+
+
+def _touches_letters(line: Line, darkness: Pixels) -> bool:
+    columns = np.arange(line.start, line.end)
+    above, middle, below = (
+        darkness[np.clip(rows, 0, len(darkness) - 1).astype(int), columns].mean()
+        for rows in (line.tops - BLUR_PIXELS, (line.tops + line.bottoms) / 2, line.bottoms + BLUR_PIXELS)
+    )
+    return bool(max(above, below) > MAX_FLANK_SHARE * middle)
 
 
 def _anchored(lines: list[Line], across: list[Line], miss: float) -> list[Line]:
