@@ -71,6 +71,6 @@ def test_table_that_fills_the_picture_keeps_its_frame_and_columns():
 
 
 def test_tops_of_italic_letters_that_run_together_are_no_ruling():
-    strokes = "".join(line(x, 100, x - 5, 95, "0.6 w") for x in range(24, 50, 2))
+    strokes = "".join(line(x, 100, x - 4, 98) for x in range(26, 50, 3))
     assert drawing_of(line(22, 100, 50, 100) + strokes).rulings == []
     assert len(drawing_of(line(22, 100, 50, 100)).rulings) == 1
