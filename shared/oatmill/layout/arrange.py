@@ -24,6 +24,7 @@ from oatmill.layout.regions.line_numbers import split_off_line_numbers
 from oatmill.layout.regions.listings import split_off_listings
 from oatmill.layout.regions.margins import split_off_running
 from oatmill.layout.regions.rotated import rotated_kind, upright_sheets
+from oatmill.layout.regions.turned_cells import turned_cells
 from oatmill.layout.regions.watermarks import split_off_watermarks
 from oatmill.layout.tables import split_off_tables
 from oatmill.layout.text.check_boxes import has_check_boxes, with_boxes_before_labels
@@ -65,7 +66,7 @@ def lay_out(sheet: Sheet, multicolumn: bool) -> PageLayout:
     watermarks, fragments = split_off_watermarks(all_fragments)
     line_numbers, fragments = split_off_line_numbers(fragments, sheet)
     listings, listing_numbers, fragments = split_off_listings(fragments, sheet)
-    insets, prose = _split_off_tables(fragments, sheet)
+    insets, prose, turned = _split_off_tables_with_turned_cells(fragments, turned, sheet)
     insets += listings
     body = body_style(prose if sum([len(f.text) for f in prose]) >= 2 * MIN_BODY_LETTERS else fragments)
     heads, prose, feet = split_off_running(prose, sheet, body, insets)
@@ -106,6 +107,20 @@ def _label(passages: list[Passage], body: Style, sheet: Sheet) -> list[Passage]:
 def _split_off_tables(fragments: list[Fragment], sheet: Sheet) -> tuple[list[Passage], list[Fragment]]:
     tables, prose = split_off_tables(fragments, sheet) if fragments else ([], [])
     return [Passage("table", [], *table.rect, is_inset=True, table=table) for table in tables], prose
+
+
+def _split_off_tables_with_turned_cells(
+    fragments: list[Fragment], turned: list[Word], sheet: Sheet
+) -> tuple[list[Passage], list[Fragment], list[Word]]:
+    """Return the tables, and the fragments and turned words that are in none."""
+    tables, prose = _split_off_tables(fragments, sheet)
+    if cells := 0 < 2 * len(turned) < len(sheet.words) and turned_cells(sheet, turned):
+        fuller, rest = _split_off_tables([*fragments, *cells], sheet)
+        # The turned cells must all find a place, and cost no upright text its own.
+        if set(rest) <= set(prose):
+            taken = {id(word) for cell in cells for word in cell.words}
+            return fuller, rest, [word for word in turned if id(word) not in taken]
+    return tables, prose, turned
 
 
 def _rotated_passages(sheet: Sheet, words: list[Word], prose: list[Fragment], body: Style) -> list[Passage]:
