@@ -71,7 +71,7 @@ def test_first_reading_stands_if_time_runs_out_in_the_second(monkeypatch):
     def run(grey, languages, dpi, deadline, one_block=False):
         if one_block:
             raise Unreadable(Reason.OCR_TIMEOUT)
-        return Output([line(("Total", 900, 0.95), baseline=400)], [])
+        return Output([line(("Total", 900, 0.95), baseline=400)])
 
     monkeypatch.setattr(tesseract, "run", run)
     result = Recognizer("eng", time.monotonic() + 60).recognize(page_of([LINE]), 200)

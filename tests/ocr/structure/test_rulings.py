@@ -63,6 +63,7 @@ def test_grain_is_no_ruling():
 
 def test_edge_and_fold_of_the_paper_are_no_rulings():
     assert drawing_of(line(4, 5, 4, 195) + line(4, 4, 300, 4) + line(290, 2, 290, 198)).rulings == []
+    assert drawing_of(line(30, 5, 30, 100)).rulings == []
 
 
 def test_table_that_fills_the_picture_keeps_its_frame_and_columns():

@@ -14,6 +14,9 @@ def without_edges(
     """A table that fills the picture keeps its frame and columns, since its inner rulings meet them."""
     (width, height), miss = size, MAX_MISS_LETTERS * letter
     inner_level = [line for line in level if _is_inner(line, height)]
+    # Where no upright meets a ruling there is no grid, and the paper may lie anywhere in the picture.
+    if not any(_crosses(line, inner_level, miss) for line in upright):
+        return inner_level, []
     upright = [
         line
         for line in upright
