@@ -31,10 +31,12 @@ def main() -> None:
         runtimes = [_library(name) for name in ("libasan.so", "libstdc++.so.6")]
         # A worker's output goes nowhere, so reports go to files. Python and PDFium leak at exit by design.
         report = f"log_path={folder / 'report'}"
+        # tesserocr gives memory from `new[]` to `free`. The reader is C, which has no second allocator.
+        checks = "detect_leaks=0:alloc_dealloc_mismatch=0:allocator_may_return_null=1"
         environment = os.environ | {
             "PYTHONPATH": name,
             "LD_PRELOAD": " ".join(runtimes),
-            "ASAN_OPTIONS": f"detect_leaks=0:allocator_may_return_null=1:{report}",
+            "ASAN_OPTIONS": f"{checks}:{report}",
             "UBSAN_OPTIONS": f"print_stacktrace=1:{report}",
         }
         status = subprocess.run([sys.executable, "-m", "pytest", *TESTS], env=environment).returncode
