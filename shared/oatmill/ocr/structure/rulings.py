@@ -170,9 +170,8 @@ def _traced(thin: Pixels, left: int, top: int, letter: int) -> Line:
 
 def _stands_out(line: Line, darkness: Pixels) -> bool:
     """Tell a line from a streak in the grain of a tint, which is dark beside it too, and from small print."""
-    columns = np.arange(line.start, line.end)
     above, first, middle, last, below = (
-        darkness[np.clip(rows, 0, len(darkness) - 1).astype(int), columns]
+        _along(line, rows, darkness)
         for rows in (line.tops - 3, line.tops, (line.tops + line.bottoms) / 2, line.bottoms, line.bottoms + 3)
     )
     own = np.maximum.reduce([first, middle, last])
@@ -183,12 +182,17 @@ def _stands_out(line: Line, darkness: Pixels) -> bool:
 
 
 def _touches_letters(line: Line, darkness: Pixels) -> bool:
-    columns = np.arange(line.start, line.end)
     above, middle, below = (
-        darkness[np.clip(rows, 0, len(darkness) - 1).astype(int), columns].mean()
+        _along(line, rows, darkness).mean()
         for rows in (line.tops - BLUR_PIXELS, (line.tops + line.bottoms) / 2, line.bottoms + BLUR_PIXELS)
     )
     return bool(max(above, below) > MAX_FLANK_SHARE * middle)
+
+
+def _along(line: Line, rows: Pixels, darkness: Pixels) -> Pixels:
+    """Return the darkness at the given row of each of a line's columns."""
+    columns = np.arange(line.start, line.end)
+    return np.asarray(darkness[np.clip(rows, 0, len(darkness) - 1).astype(int), columns])
 
 
 def _anchored(lines: list[Line], across: list[Line], miss: float) -> list[Line]:
