@@ -8,7 +8,7 @@ import pytest
 
 from oatmill.cloud.messages import BatchRequest, Job, MergeRequest
 from oatmill.cloud.steps import recognize
-from oatmill.cloud.steps.claims import LEASE_MARGIN_SECONDS, WORKFLOW_LEASE_SECONDS
+from oatmill.cloud.steps.leases import LEASE_MARGIN_SECONDS, WORKFLOW_LEASE_SECONDS
 from oatmill.cloud.steps.merge import merge
 from oatmill.cloud.steps.split import MAX_BATCHES, in_batches
 from oatmill.cloud.telemetry import metrics

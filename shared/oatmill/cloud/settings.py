@@ -15,9 +15,13 @@ class StackSettings(BaseModel):
 
     # Only the functions that need these have them.
     upload_bucket: str = ""
+    upload_prefix: str = ""
     token_secret: str = ""
     ocr_function: str = ""
     queue_url: str = ""
+    ocr_queue_url: str = ""
+    delivery_queue_url: str = ""
+    sinks_secret: str = ""
     workflow_arn: str = ""
     passwords_secret: str = ""
     default_exports: str = "oats"

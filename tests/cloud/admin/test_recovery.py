@@ -10,7 +10,7 @@ from oatmill.cloud.admin import erase
 from oatmill.cloud.messages import BatchRequest, BatchResult, MergeRequest
 from oatmill.cloud.steps import recognize, split
 from oatmill.cloud.steps.abandon import end_dead_letter, end_execution
-from oatmill.cloud.steps.claims import WORKFLOW_LEASE_SECONDS
+from oatmill.cloud.steps.leases import WORKFLOW_LEASE_SECONDS
 from oatmill.cloud.steps.merge import merge
 from oatmill.cloud.steps.retries import MAX_RETRIES
 from oatmill.errors import Timeout

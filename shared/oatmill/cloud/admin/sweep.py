@@ -9,31 +9,23 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, TypeVar
 
+from oatmill.cloud.admin.chores import NO_SOURCE, Plan
 from oatmill.cloud.admin.erase import discard_revision, erase
+from oatmill.cloud.admin.lost import suspect_attempts
 from oatmill.cloud.admin.reprocess import request_again
-from oatmill.cloud.messages import Cause, Chore, Job, Notice, SweepReport, SweepRequest
+from oatmill.cloud.messages import Cause, Chore, SweepReport, SweepRequest
 from oatmill.cloud.recipe import baseline_of
 from oatmill.cloud.steps import claims
-from oatmill.cloud.steps.abandon import end_attempt, end_execution
-from oatmill.cloud.steps.announce import announce
-from oatmill.cloud.steps.claims import WORKFLOW_LEASE_SECONDS
-from oatmill.cloud.steps.retries import MAX_RETRIES
 from oatmill.cloud.storage import uploads
 from oatmill.cloud.storage.clients import Stack
-from oatmill.cloud.storage.items import DocumentItem, Failure, TableItem
+from oatmill.cloud.storage.items import DocumentItem, TableItem
 from oatmill.cloud.telemetry import logger, metrics
-from oatmill.errors import Internal, SourceMissing
 
-# A younger execution is left to its own status event.
-WATCH_AFTER_SECONDS = 1200
 RESERVE_SECONDS = 20
 # Keeps the report inside Lambda's reply.
 MAX_BUDGET = 10_000
 
-_NO_SOURCE = "no key holds the file any more"
 T = TypeVar("T", bound=TableItem)
-# Finding a plan only reads, so a dry run stops there.
-Plan = tuple[Chore, Callable[[], object]]
 
 
 def sweep(request: SweepRequest, deadline: float, stack: Stack) -> SweepReport:
@@ -62,8 +54,7 @@ def sweep(request: SweepRequest, deadline: float, stack: Stack) -> SweepReport:
 
 def _suspects(now: int, stack: Stack) -> Iterator[Callable[[], Plan | None]]:
     table, baseline = stack.table, baseline_of(stack.settings)
-    for id in table.claimed(now + WORKFLOW_LEASE_SECONDS - WATCH_AFTER_SECONDS):
-        yield partial(_lost, id, now, stack)
+    yield from suspect_attempts(now, stack)
     for id in table.half_erased(now):
         yield partial(_half_erased, id, stack)
     for key in table.due_uploads(now):
@@ -75,41 +66,6 @@ def _suspects(now: int, stack: Stack) -> Iterator[Callable[[], Plan | None]]:
     if days := stack.settings.superseded_days:
         for id, revision in table.superseded(now - days * 86400):
             yield partial(_superseded, id, revision, stack)
-
-
-def _lost(id: str, now: int, stack: Stack) -> Plan | None:
-    document = stack.table.document(id)
-    if not document or not (claim := document.claim):
-        return None
-    job, chore = Job(id=id, token=claim.token), partial(Chore, cause="lost", subject=id)
-    lease_left = (document.lease_until or 0) - now
-    if claim.stage == "ended":
-        return chore(action="announce"), partial(announce, document, stack)
-    if lease_left > 0:
-        if claim.stage != "running" or lease_left > WORKFLOW_LEASE_SECONDS - WATCH_AFTER_SECONDS:
-            return None
-        if (status := stack.workflow_status(job)) == "RUNNING":
-            return None
-        if status:
-            return chore(action="fail", note=status), partial(end_execution, job, status, stack)
-    if document.failures >= MAX_RETRIES:
-        error = Failure.of(Internal("Every attempt to read the document died.", "See the stack's log."))
-        return chore(action="fail", note="it died too often"), partial(end_attempt, job, error, stack)
-    if notice := uploads.source_of(id, stack):
-        return chore(action="queue"), partial(_hand_on, job, notice, now, stack)
-    error = Failure.of(
-        SourceMissing("The file was deleted or replaced while it was read.", "Upload it again.")
-    )
-    return chore(action="fail", note=_NO_SOURCE), partial(end_attempt, job, error, stack)
-
-
-def _hand_on(job: Job, notice: Notice, now: int, stack: Stack) -> None:
-    stack.table.change_document(job.id, lambda item: claims.lapse(item, job.token, 0))
-    stack.enqueue(notice)
-    # However long the queue is, the next runs need not add to it.
-    stack.table.change_document(
-        job.id, lambda item: claims.lapse(item, job.token, now + WORKFLOW_LEASE_SECONDS)
-    )
 
 
 def _half_erased(id: str, stack: Stack) -> Plan | None:
@@ -157,7 +113,7 @@ def _read_again(
 
     if notice:
         return Chore(cause=cause, action="queue", subject=document.id), act
-    return Chore(cause=cause, action="leave", subject=document.id, note=_NO_SOURCE), act
+    return Chore(cause=cause, action="leave", subject=document.id, note=NO_SOURCE), act
 
 
 def _superseded(id: str, revision: str, stack: Stack) -> Plan:
@@ -179,7 +135,7 @@ def _asked(id: str, stack: Stack) -> Plan:
     elif document.open_claim() and (document.lease_until or 0) > time.time():
         note = "it is being read"
     elif not uploads.source_of(id, stack):
-        note = _NO_SOURCE
+        note = NO_SOURCE
     else:
         return chore(action="queue"), partial(request_again, id, stack)
     return chore(action="leave", note=note), lambda: None

@@ -13,7 +13,7 @@ from oatmill.cloud.recipe import Recipe, recipe_for
 from oatmill.cloud.steps import claims
 from oatmill.cloud.steps.abandon import Fate, abandon
 from oatmill.cloud.steps.announce import announce
-from oatmill.cloud.steps.claims import LEASE_MARGIN_SECONDS, WORKFLOW_LEASE_SECONDS
+from oatmill.cloud.steps.leases import LEASE_MARGIN_SECONDS, WORKFLOW_LEASE_SECONDS
 from oatmill.cloud.steps.split import split
 from oatmill.cloud.storage import uploads
 from oatmill.cloud.storage.clients import Stack

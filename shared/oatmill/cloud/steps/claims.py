@@ -7,11 +7,6 @@ from oatmill.cloud.steps.retries import next_try
 from oatmill.cloud.storage.items import Claim, DocumentItem, Failure
 from oatmill.errors import OcrUnavailable, PasswordRequired, SourceMissing
 
-# Outlasts the state machine's TimeoutSeconds.
-WORKFLOW_LEASE_SECONDS = 25 * 3600
-# Allows for clocks that disagree.
-LEASE_MARGIN_SECONDS = 60
-
 
 def take(
     document: DocumentItem, claim: Claim, now: int, lease_until: int, again: bool = False

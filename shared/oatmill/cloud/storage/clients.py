@@ -62,7 +62,7 @@ class Stack:
         return self._session.client("lambda", config=_FUNCTION_CONFIG)
 
     @cached_property
-    def _secrets(self) -> "SecretsProvider":
+    def secrets(self) -> "SecretsProvider":
         from aws_lambda_powertools.utilities.parameters import SecretsProvider
 
         return SecretsProvider(boto3_client=self._session.client("secretsmanager", config=CLIENT_CONFIG))
@@ -74,7 +74,7 @@ class Stack:
         )
 
     @cached_property
-    def _workflows(self) -> "SFNClient":
+    def workflows(self) -> "SFNClient":
         return self._session.client("stepfunctions", config=CLIENT_CONFIG)
 
     @cached_property
@@ -82,7 +82,7 @@ class Stack:
         return self._session.client("events", config=CLIENT_CONFIG)
 
     @cached_property
-    def _queues(self) -> "SQSClient":
+    def queues(self) -> "SQSClient":
         return self._session.client("sqs", config=CLIENT_CONFIG)
 
     def start_workflow(self, job: Job, batches: int) -> None:
@@ -92,8 +92,8 @@ class Stack:
             "batches": list(range(batches)),
             "concurrency": self.settings.ocr_concurrency,
         }
-        with suppress(self._workflows.exceptions.ExecutionAlreadyExists):
-            self._workflows.start_execution(
+        with suppress(self.workflows.exceptions.ExecutionAlreadyExists):
+            self.workflows.start_execution(
                 stateMachineArn=self.settings.workflow_arn,
                 name=_execution_name(job),
                 input=json.dumps(state),
@@ -103,8 +103,8 @@ class Stack:
         """That of the attempt's execution, or None if it was never started."""
         executions = self.settings.workflow_arn.replace(":stateMachine:", ":execution:")
         try:
-            found = self._workflows.describe_execution(executionArn=f"{executions}:{_execution_name(job)}")
-        except self._workflows.exceptions.ExecutionDoesNotExist:
+            found = self.workflows.describe_execution(executionArn=f"{executions}:{_execution_name(job)}")
+        except self.workflows.exceptions.ExecutionDoesNotExist:
             return None
         return found["status"]
 
@@ -122,11 +122,11 @@ class Stack:
             raise Internal(f"EventBridge refused the event: {reply['Entries'][0].get('ErrorCode')}.")
 
     def enqueue(self, notice: Notice) -> None:
-        self._queues.send_message(QueueUrl=self.settings.queue_url, MessageBody=json.dumps(notice.as_event()))
+        self.queues.send_message(QueueUrl=self.settings.queue_url, MessageBody=json.dumps(notice.as_event()))
 
     def api_token(self) -> str:
         """Empty if the secret holds no text."""
-        token = self._secrets.get(self.settings.token_secret, max_age=TOKEN_SECONDS)
+        token = self.secrets.get(self.settings.token_secret, max_age=TOKEN_SECONDS)
         return token if isinstance(token, str) else ""
 
     def passwords(self) -> list[str]:
@@ -141,7 +141,7 @@ class Stack:
     def retry_soon(self, receipt_handle: str, tries: int) -> None:
         """Bring a message back with backoff and jitter, sooner than its visibility timeout would."""
         seconds = min(2**tries, MAX_RETRY_SECONDS)
-        self._queues.change_message_visibility(
+        self.queues.change_message_visibility(
             QueueUrl=self.settings.queue_url,
             ReceiptHandle=receipt_handle,
             VisibilityTimeout=random.randint(seconds // 2, seconds),

@@ -72,6 +72,9 @@ class DocumentItem(TableItem):
     document_id: str | None = None
     is_multicolumn: bool | None = None
     warnings: list[str] = []
+    # Release 0.1.0 stored neither of these.
+    published: str | None = None  # when, in the form of `updated`
+    cut_short: bool | None = None  # by `pages` or `max_words`
 
     # The last attempt that ended.
     fingerprint: str | None = None
