@@ -11,6 +11,12 @@ Parameters:
     Type: String
     Default: ""
     Description: The ARN of the KMS key that encrypts the existing bucket's objects, if it is a key of your own.
+  UploadPrefix:
+    Type: String
+    Default: ""
+    AllowedPattern: "([^*?$]+/)?"
+    ConstraintDescription: must end with a slash, and hold no *, ? or $
+    Description: Only keys that begin with this are read, such as "inbox/".
   AlarmEmail:
     Type: String
     Default: ""
@@ -96,6 +102,7 @@ Parameters:
 Conditions:
   MakesBucket: !Equals [!Ref ExistingBucket, ""]
   HasBucketKey: !Not [!Equals [!Ref ExistingBucketKey, ""]]
+  HasUploadPrefix: !Not [!Equals [!Ref UploadPrefix, ""]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   ReservesOcr: !Not [!Equals [!Ref OcrReservedConcurrency, "0"]]
 
@@ -112,6 +119,7 @@ Globals:
       Variables:
         STACK_NAME: !Ref AWS::StackName
         UPLOAD_BUCKET: !If [MakesBucket, !Ref UploadBucket, !Ref ExistingBucket]
+        UPLOAD_PREFIX: !Ref UploadPrefix
         RESULTS_BUCKET: !Ref ResultsBucket
         TABLE_NAME: !Ref Table
         POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
@@ -242,6 +250,12 @@ Resources:
       Description: The passwords to try on locked PDFs, as a JSON list of strings.
       SecretString: "[]"
 
+  Sinks:
+    Type: AWS::SecretsManager::Secret
+    Properties:
+      Description: The addresses that results are sent to, as a JSON list of strings.
+      SecretString: "[]"
+
   Logs:
     Type: AWS::Logs::LogGroup
     Properties:
@@ -258,6 +272,7 @@ Resources:
         detail:
           bucket:
             name: [!If [MakesBucket, !Ref UploadBucket, !Ref ExistingBucket]]
+          object: !If [HasUploadPrefix, {key: [{prefix: !Ref UploadPrefix}]}, !Ref AWS::NoValue]
       Targets:
         - {Id: queue, Arn: !GetAtt Queue.Arn, DeadLetterConfig: {Arn: !GetAtt DeadLetters.Arn}}
 
@@ -379,7 +394,13 @@ Resources:
               Resource: !GetAtt ResultsBucket.Arn
             - Effect: Allow
               Action: [s3:GetObject, s3:PutObject]
-              Resource: !Sub ${ResultsBucket.Arn}/work/*
+              Resource:
+                - !Sub ${ResultsBucket.Arn}/work/*
+                - !Sub ${ResultsBucket.Arn}/uploads/*
+                - !Sub ${ResultsBucket.Arn}/uploads-long/*
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:Query]
+              Resource: !GetAtt Table.Arn
 
   MergeFunction:
     Type: AWS::Serverless::Function
@@ -426,8 +447,11 @@ Resources:
         Version: "2012-10-17"
         Statement:
           - Effect: Allow
-            Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:Query]
+            Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:BatchWriteItem, dynamodb:Query]
             Resource: !GetAtt Table.Arn
+          - Effect: Allow
+            Action: s3:DeleteObject
+            Resource: !Sub ${ResultsBucket.Arn}/documents/*
           - Effect: Allow
             Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
             Resource: [!Sub "${ResultsBucket.Arn}/uploads/*", !Sub "${ResultsBucket.Arn}/uploads-long/*"]
@@ -508,6 +532,7 @@ Resources:
           DEFAULT_EXPORTS: !Ref DefaultExports
           DEFAULT_OPTIONS: !Ref DefaultOptions
           BUILD_ID: !Ref BuildId
+          DELIVERY_QUEUE_URL: !Ref Deliveries
           REPROCESS_BUDGET: !Ref ReprocessBudget
           SUPERSEDED_DAYS: !Ref SupersededRevisionDays
       Events:
@@ -526,6 +551,10 @@ Resources:
                 - !Sub ${Table.Arn}/index/by-baseline
                 - !Sub ${Table.Arn}/index/by-lease
                 - !Sub ${Table.Arn}/index/by-due
+                - !Sub ${Table.Arn}/index/by-status
+            - Effect: Allow
+              Action: sqs:GetQueueAttributes
+              Resource: [!GetAtt Queue.Arn, !GetAtt Deliveries.Arn]
             - Effect: Allow
               Action: dynamodb:DeleteItem
               Resource: !GetAtt Table.Arn
@@ -546,6 +575,112 @@ Resources:
           - Effect: Allow
             Action: states:DescribeExecution
             Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${Workflow.Name}:*
+
+  # From the stack's events to the sinks.
+
+  DeliveryRule:
+    Type: AWS::Events::Rule
+    Properties:
+      EventPattern:
+        source: [oatmill]
+        detail-type: [Upload Ended, Document Ended, Document Erased]
+        detail:
+          stack: [!Ref AWS::StackName]
+      Targets:
+        - {Id: queue, Arn: !GetAtt Deliveries.Arn, DeadLetterConfig: {Arn: !GetAtt DeliveryDeadLetters.Arn}}
+
+  Deliveries:
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: true
+      MessageRetentionPeriod: 1209600
+      VisibilityTimeout: 720
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt DeliveryDeadLetters.Arn
+        maxReceiveCount: 210 # a day of pauses that grow to between 7.5 and 15 minutes
+
+  DeliveryDeadLetters:
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: true
+      MessageRetentionPeriod: 1209600
+
+  DeliveriesPolicy:
+    Type: AWS::SQS::QueuePolicy
+    Properties:
+      Queues: [!Ref Deliveries]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {Service: events.amazonaws.com}
+            Action: sqs:SendMessage
+            Resource: !GetAtt Deliveries.Arn
+            Condition:
+              ArnEquals: {aws:SourceArn: !GetAtt DeliveryRule.Arn}
+
+  DeliveryDeadLettersPolicy:
+    Type: AWS::SQS::QueuePolicy
+    Properties:
+      Queues: [!Ref DeliveryDeadLetters]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {Service: events.amazonaws.com}
+            Action: sqs:SendMessage
+            Resource: !GetAtt DeliveryDeadLetters.Arn
+            Condition:
+              ArnEquals: {aws:SourceArn: !GetAtt DeliveryRule.Arn}
+
+  DeliverFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Sends each result to every sink.
+      CodeUri: functions/deliver
+      Handler: handler.handler
+      Runtime: python3.13
+      Layers: [!Ref Layer]
+      MemorySize: 512
+      Timeout: 120
+      EphemeralStorage:
+        Size: 512
+      Environment:
+        Variables:
+          DELIVERY_QUEUE_URL: !Ref Deliveries
+          SINKS_SECRET: !Ref Sinks
+      Events:
+        Deliveries:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt Deliveries.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig:
+              MaximumConcurrency: 2
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [sqs:SendMessage, sqs:ChangeMessageVisibility]
+              Resource: !GetAtt Deliveries.Arn
+            - Effect: Allow
+              Action: secretsmanager:GetSecretValue
+              Resource: !GetAtt Sinks.Id
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: dynamodb:Query
+              Resource:
+                - !GetAtt Table.Arn
+                - !Sub ${Table.Arn}/index/by-sha1hex
+                - !Sub ${Table.Arn}/index/by-status
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource: !GetAtt ResultsBucket.Arn
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub ${ResultsBucket.Arn}/documents/*
 
   # The HTTP API. Every request goes to the function, which checks the token and knows the routes.
 
@@ -569,6 +704,7 @@ Resources:
       Environment:
         Variables:
           QUEUE_URL: !Ref Queue
+          DELIVERY_QUEUE_URL: !Ref Deliveries
           TOKEN_SECRET: !Ref ApiToken
           OCR_FUNCTION: !Ref OcrFunction
           OCR_CONCURRENCY: !Ref ApiOcrConcurrency
@@ -576,7 +712,11 @@ Resources:
           DEFAULT_OPTIONS: !Ref DefaultOptions
       Policies:
         - !Ref ReadUploadsPolicy
+        - !Ref EndDocumentPolicy
         - Statement:
+            - Effect: Allow
+              Action: sqs:GetQueueAttributes
+              Resource: [!GetAtt Queue.Arn, !GetAtt Deliveries.Arn]
             - Effect: Allow
               Action: secretsmanager:GetSecretValue
               Resource: !GetAtt ApiToken.Id
@@ -603,8 +743,8 @@ Resources:
               Action: s3:PutObject
               Resource: !If
                 - MakesBucket
-                - !Sub ${UploadBucket.Arn}/api/*
-                - !Sub arn:${AWS::Partition}:s3:::${ExistingBucket}/api/*
+                - !Sub ${UploadBucket.Arn}/${UploadPrefix}api/*
+                - !Sub arn:${AWS::Partition}:s3:::${ExistingBucket}/${UploadPrefix}api/*
             - !If
               - HasBucketKey
               - {Effect: Allow, Action: kms:GenerateDataKey, Resource: !Ref ExistingBucketKey}
@@ -676,6 +816,21 @@ Resources:
       MetricName: NumberOfMessagesReceived
       Dimensions: [{Name: QueueName, Value: !GetAtt DeadLetters.QueueName}]
       Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref Alarms]
+
+  DeliveryAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A sink has refused a result for a day. Mend the sink, then run "oatmill redeliver".
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt DeliveryDeadLetters.QueueName}]
+      Statistic: Maximum
       Period: 300
       EvaluationPeriods: 1
       ComparisonOperator: GreaterThanOrEqualToThreshold
@@ -783,3 +938,13 @@ Outputs:
   Passwords:
     Description: The secret that lists the passwords to try on locked PDFs.
     Value: !Ref Passwords
+  Sinks:
+    Description: The secret that lists the addresses that results are sent to.
+    Value: !Ref Sinks
+  Deliveries:
+    Value: !Ref Deliveries
+  DeliveryDeadLetters:
+    Value: !Ref DeliveryDeadLetters
+  UploadPrefix:
+    Condition: HasUploadPrefix
+    Value: !Ref UploadPrefix
