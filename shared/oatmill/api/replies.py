@@ -6,6 +6,7 @@ import msgspec
 from aws_lambda_powertools.event_handler import Response
 from msgspec import Struct
 
+from oatmill.cloud.steps.ocr_calls import RETRY_AFTER_SECONDS, OcrNotReady
 from oatmill.errors import OatmillError, TooLarge
 
 # Lambda's bound on a reply, less room for the status and headers.
@@ -53,7 +54,8 @@ def success(data: object, status: int) -> Response[str]:
 
 def failure(error: Refusal | OatmillError) -> Response[str]:
     if isinstance(error, OatmillError):
-        error = Refusal(error.http_status, error.code, str(error))
+        headers = {"Retry-After": str(RETRY_AFTER_SECONDS)} if isinstance(error, OcrNotReady) else {}
+        error = Refusal(error.http_status, error.code, str(error), headers)
     # A message may quote the request, which can be megabytes long.
     fault = Fault(error.status, str(error)[:2000], error.reason)
     return bare({"success": False, "data": None, "error": fault}, error.status, error.headers)
