@@ -5,9 +5,11 @@ from typing import Any
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from oatmill.api.app import create_app
+from oatmill.cloud.scratch import claim_scratch
 from oatmill.cloud.storage.clients import current_stack
 from oatmill.cloud.telemetry import logger
 
+claim_scratch()
 app = create_app(current_stack)
 
 

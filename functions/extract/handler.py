@@ -1,7 +1,9 @@
 """Takes uploads from the queue."""
 
+from oatmill.cloud.scratch import claim_scratch
 from oatmill.engine.workers.pool import warm_up
 
+claim_scratch()
 # The worker loads PDFium while this process loads the rest.
 warm_up()
 

@@ -5,9 +5,12 @@ from typing import Any
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from oatmill.cloud.messages import MergeRequest
+from oatmill.cloud.scratch import claim_scratch
 from oatmill.cloud.steps.merge import merge
 from oatmill.cloud.storage.clients import current_stack
 from oatmill.cloud.telemetry import logger, metrics
+
+claim_scratch()
 
 
 @logger.inject_lambda_context(clear_state=True, correlation_id_path="job.token")

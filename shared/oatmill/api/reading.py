@@ -3,14 +3,13 @@
 import time
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Timer
 from typing import Any
 
 from msgspec import Raw
 
 from oatmill.api.replies import MAX_REPLY_BYTES, USE_UPLOADS, reply_too_large
+from oatmill.cloud.scratch import nameless_file
 from oatmill.cloud.steps.fanout import read_remotely
 from oatmill.cloud.storage.clients import Stack
 from oatmill.engine.assembly import Assembly
@@ -29,18 +28,20 @@ _NO_TIME = "The document needs more time than this route has."
 def read(
     content: bytes, options: Options, exports: Collection[str], deadline: float, stack: Stack
 ) -> tuple[Metadata, dict[str, Any]]:
-    with TemporaryDirectory() as folder, _pool_until(deadline) as pool:
-        path = Path(folder, "source")
-        path.write_bytes(content)
-        with open_document(path, options, exports, pool=pool) as document, closing(document.pages):
-            for tasks in filter(None, in_rounds(document.read_native(), document.pages)):
-                try:
-                    read_remotely(document, tasks, options, exports, deadline, stack)
-                except (Timeout, TooLarge) as error:
-                    raise type(error)(error.message, USE_UPLOADS) from None
-            assembly = Assembly(document.info, document.pages, options).prepare(exports, pool)
-            values = {name: _as_value(EXPORTS[name], _files(assembly, name, deadline)) for name in exports}
-            return assembly.metadata, values
+    with (
+        nameless_file(content) as path,
+        _pool_until(deadline) as pool,
+        open_document(path, options, exports, pool=pool) as document,
+        closing(document.pages),
+    ):
+        for tasks in filter(None, in_rounds(document.read_native(), document.pages)):
+            try:
+                read_remotely(document, tasks, options, exports, deadline, stack)
+            except (Timeout, TooLarge) as error:
+                raise type(error)(error.message, USE_UPLOADS) from None
+        assembly = Assembly(document.info, document.pages, options).prepare(exports, pool)
+        values = {name: _as_value(EXPORTS[name], _files(assembly, name, deadline)) for name in exports}
+        return assembly.metadata, values
 
 
 @contextmanager
@@ -55,6 +56,8 @@ def _pool_until(deadline: float) -> Iterator[WorkerPool]:
         raise Timeout(_NO_TIME, USE_UPLOADS) from None
     finally:
         timer.cancel()
+        # A page may still be on its way to OCR, and the file's path will soon be another request's.
+        pool.cancel()
 
 
 def _files(assembly: Assembly, export: str, deadline: float) -> list[bytearray]:

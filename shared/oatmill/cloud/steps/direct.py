@@ -3,10 +3,9 @@
 import io
 import time
 from contextlib import closing
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from oatmill.cloud.messages import DirectBatch, DirectRequest, DirectResult
+from oatmill.cloud.scratch import nameless_file
 from oatmill.cloud.storage.items import Failure
 from oatmill.engine.document import read_batch
 from oatmill.errors import OatmillError, Timeout
@@ -27,11 +26,11 @@ def answer(request: DirectRequest) -> DirectResult:
 
 def _read(batch: DirectBatch, deadline: float) -> bytes:
     tasks, output = [PageTask(batch.number, True, batch.pictures)], io.BytesIO()
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "batch")
-        path.write_bytes(batch.file)
-        with closing(read_batch(path, tasks, Options(**batch.options), batch.exports, deadline)) as pages:
-            pages.dump(output)
+    with (
+        nameless_file(batch.file) as path,
+        closing(read_batch(path, tasks, Options(**batch.options), batch.exports, deadline)) as pages,
+    ):
+        pages.dump(output)
     if time.monotonic() >= deadline:
         raise Timeout("OCR did not finish in time.")
     return output.getvalue()
