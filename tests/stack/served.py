@@ -8,6 +8,8 @@ import subprocess
 import sys
 import time
 
+import requests
+
 from oatmill.cloud.admin.client import StackClient
 from oatmill.local.emulator import session_for
 
@@ -52,14 +54,15 @@ def listen_for_events(session):
 
 
 class Served:
-    def __init__(self, state, **environment):
-        self.state, self.environment = state, environment
+    def __init__(self, state, *arguments, **environment):
+        self.state, self.arguments, self.environment = state, arguments, environment
 
     def __enter__(self):
         self.process = subprocess.Popen(
-            [*OATMILL, "serve", "--port", "0", "--aws-port", "0"],
+            [*OATMILL, "serve", "--port", "0", "--aws-port", "0", *self.arguments],
             env={**os.environ, "OATMILL_STATE_DIR": str(self.state), **self.environment},
             stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             text=True,
         )
         self.printed = ""
@@ -78,6 +81,9 @@ class Served:
     def __exit__(self, *error):
         self.process.send_signal(signal.SIGINT)
         self.printed += self.process.communicate(timeout=60)[0]
+
+    def call(self, method, path):
+        return requests.request(method, self.api + path, headers={"Authorization": f"Bearer {self.token}"})
 
     def put(self, key, body, metadata=None):
         self.s3.put_object(Bucket=self.outputs["UploadBucket"], Key=key, Body=body, Metadata=metadata or {})

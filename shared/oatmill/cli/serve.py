@@ -1,5 +1,6 @@
 """`oatmill serve`"""
 
+import errno
 import os
 import secrets
 import shlex
@@ -41,16 +42,16 @@ def serve(
             with (
                 open_front(port) as front,
                 reaching("local"),
-                kept_stack(folder, aws_port) as stack,
+                kept_stack(folder, aws_port, lambda stack: stack.set_token(token)) as stack,
                 front.forwarding(stack.gateway),
             ):
-                stack.set_token(token)
                 print(_directions(stack, front.url, token), flush=True)
                 stack.process.wait()
         except OSError as error:
-            stop(
-                f"Cannot keep data in {folder}: {error.strerror}. Set OATMILL_STATE_DIR to another folder.", 1
-            )
+            remedy = "Set OATMILL_STATE_DIR to another folder."
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                remedy = "Nothing that was accepted is lost: make room on the disk, and start again."
+            stop(f"Cannot keep data in {folder}: {error.strerror}. {remedy}", 1)
         stop(f"The emulator stopped by itself. See {folder / 'emulator.log'}", 1)
     print("Stopped.")
 

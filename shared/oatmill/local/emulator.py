@@ -1,22 +1,24 @@
 """Starts and stops ministack on the loopback address, and keeps real AWS credentials away from it."""
 
+import http.client
 import os
-import re
-import signal
 import socket
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager
+from http import HTTPStatus
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import IO
 
 import boto3
 import botocore.session
 from botocore.config import Config
 
 from oatmill.cloud.admin.client import StackError
+from oatmill.local.durability import BEGIN_PATH, WRITE_FAILED
+from oatmill.local.leftovers import FOLDER_VARIABLE, clear_leftovers, make_scratch
 from oatmill.ocr.ppocr.model import MODEL_VARIABLE, model_folder
 
 HOST = "127.0.0.1"
@@ -57,21 +59,18 @@ def free_port(preferred: int = 0) -> int:
 
 @contextmanager
 def emulator(folder: Path, port: int, keep: bool) -> Iterator["subprocess.Popen[bytes]"]:
-    """Run the emulator, with its log in `folder`, and its data too if that is to be kept."""
-    log = folder / "emulator.log"
-    _move_queues(folder / "state", port)
-    _return_messages(folder / "state" / "sqs.json")
-    with (
-        TemporaryDirectory(prefix="oatmill-", ignore_cleanup_errors=True) as scratch,
-        log.open("wb") as output,
-    ):
+    """Run the emulator, with its log in `folder`, and its data too if that is to be kept.
+
+    Raises OSError if it has stopped because it could not write that data.
+    """
+    with (folder / "emulator.log").open("w+b") as log:
         process = subprocess.Popen(
             [sys.executable, "-m", "oatmill.local.host"],
-            env=_environment(folder, port, keep) | {"TMPDIR": scratch},
+            env=_environment(folder, port, keep) | {"TMPDIR": str(make_scratch(folder))},
             cwd=folder,
             stdin=subprocess.PIPE,
-            stdout=output,
-            stderr=output,
+            stdout=log,
+            stderr=log,
         )
         try:
             _await_port(process, port, log)
@@ -80,33 +79,24 @@ def emulator(folder: Path, port: int, keep: bool) -> Iterator["subprocess.Popen[
             try:
                 process.communicate()  # closes its input, which is the sign to stop
             finally:
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(process.pid, signal.SIGKILL)
+                clear_leftovers(folder)
+            if (number := process.returncode - WRITE_FAILED) > 0:
+                raise OSError(number, os.strerror(number))
 
 
-def _move_queues(state: Path, port: int) -> None:
-    """Saved queues are filed by their URLs, so on another port the emulator would never poll them."""
-    queue_url = re.compile(rf"(?<=http://{re.escape(HOST)}:)\d+(?=/\d{{12}}/)".encode())
-    for service in ("sqs", "lambda", "cloudformation"):
-        path = state / f"{service}.json"
-        if path.exists():
-            draft = path.with_suffix(".moved")
-            draft.write_bytes(queue_url.sub(str(port).encode(), path.read_bytes()))
-            draft.replace(path)
-
-
-def _return_messages(saved: Path) -> None:
-    """Whoever had received a message is gone, so it need not wait out its visibility timeout."""
-    if saved.exists():
-        draft = saved.with_suffix(".returned")
-        draft.write_bytes(re.sub(rb'(?<="visible_at":) ?[\d.]+', b" 0", saved.read_bytes()))
-        draft.replace(saved)
+def begin_work(port: int) -> None:
+    """Have a kept emulator save the stack that is deployed, and start on its queues."""
+    with closing(http.client.HTTPConnection(HOST, port)) as connection:
+        connection.request("POST", BEGIN_PATH)
+        if connection.getresponse().status != HTTPStatus.NO_CONTENT:
+            raise StackError("The emulator could not save the stack. See emulator.log in its folder.")
 
 
 def _environment(folder: Path, port: int, keep: bool) -> dict[str, str]:
     return {
         **{name: value for name, value in os.environ.items() if name.startswith(_INHERITED)},
         MODEL_VARIABLE: str(model_folder()),
+        FOLDER_VARIABLE: str(folder),
         **CREDENTIALS,
         "AWS_CONFIG_FILE": os.devnull,
         "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
@@ -127,12 +117,13 @@ def _environment(folder: Path, port: int, keep: bool) -> dict[str, str]:
     }
 
 
-def _await_port(process: "subprocess.Popen[bytes]", port: int, log: Path) -> None:
+def _await_port(process: "subprocess.Popen[bytes]", port: int, log: IO[bytes]) -> None:
     deadline = time.monotonic() + START_SECONDS
     while process.poll() is None and time.monotonic() < deadline:
         with socket.socket() as probe:
             if probe.connect_ex((HOST, port)) == 0:
                 return
         time.sleep(0.05)
-    ending = "\n".join(log.read_text(errors="replace").splitlines()[-10:])
+    log.seek(0)
+    ending = "\n".join(log.read().decode(errors="replace").splitlines()[-10:])
     raise StackError(f"The emulator did not start. Its log ends:\n{ending}")

@@ -4,7 +4,7 @@ import fcntl
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,9 +17,11 @@ from oatmill.cloud.admin.client import StackClient, StackError
 from oatmill.cloud.admin.operations import Operations
 from oatmill.cloud.messages import SweepRequest
 from oatmill.cloud.steps import claims
+from oatmill.cloud.storage.items import DocumentItem
 from oatmill.cloud.storage.table import StateTable
-from oatmill.local.deploy import STACK_NAME, deploy
-from oatmill.local.emulator import HOST, emulator, free_port, session_for
+from oatmill.local.deploy import STACK_NAME, deploy, load_template
+from oatmill.local.emulator import HOST, begin_work, emulator, free_port, session_for
+from oatmill.local.leftovers import clear_leftovers
 
 USUAL_PORT = 4566
 # Locked for as long as the folder's stack runs. It holds the endpoint once the stack is ready.
@@ -50,8 +52,14 @@ def state_folder() -> Path:
 
 
 @contextmanager
-def kept_stack(folder: Path, port: int | None = None) -> Iterator[LocalStack]:
-    """Run the stack whose data is in `folder`, where `any_stack` can find it."""
+def kept_stack(
+    folder: Path, port: int | None = None, prepare: Callable[[LocalStack], None] = lambda _: None
+) -> Iterator[LocalStack]:
+    """Run the stack whose data is in `folder`, where `any_stack` can find it.
+
+    `prepare` is called before any function runs.
+    """
+    folder = folder.resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with (folder / _LOCK).open("a+") as lock:
         if not _try_lock(lock, fcntl.LOCK_EX):
@@ -60,11 +68,13 @@ def kept_stack(folder: Path, port: int | None = None) -> Iterator[LocalStack]:
                 "Stop it, or set OATMILL_STATE_DIR to another folder."
             )
         lock.truncate(0)
+        clear_leftovers(folder)
         chosen = free_port(USUAL_PORT if port is None else port)
         if port and chosen != port:
             raise StackError(f"Port {port} is in use. Choose another, or leave the choice to Oatmill.")
         with _running(folder, chosen, keep=True, parameters={}) as stack:
-            _resume(stack)
+            prepare(stack)
+            _resume(stack, chosen)
             lock.write(stack.endpoint)
             lock.flush()
             try:
@@ -115,13 +125,23 @@ def _running(folder: Path, port: int, keep: bool, parameters: Mapping[str, str])
         yield LocalStack(endpoint, session, StackClient(session, STACK_NAME), process)
 
 
-def _resume(stack: LocalStack) -> None:
-    """Executions do not survive a restart, so their documents are queued again at once."""
+def _resume(stack: LocalStack, port: int) -> None:
+    """No attempt or erasure survives a restart, so the sweep need not wait for their leases."""
     table = StateTable(stack.session.resource("dynamodb").Table(stack.client.outputs["Table"]))
-    if claimed := list(table.claimed(lease_before=sys.maxsize)):
-        for id in claimed:
-            table.change_document(id, claims.expire)
-        Operations(stack.client).reprocess(SweepRequest(budget=len(claimed)))
+    claimed, half_erased = list(table.claimed(sys.maxsize)), list(table.half_erased(sys.maxsize))
+    for id in claimed:
+        table.change_document(id, _interrupted)
+    for id in half_erased:
+        table.begin_erasing(id, lease_until=0)
+    begin_work(port)
+    usual = load_template()["Parameters"]["ReprocessBudget"]["Default"]
+    Operations(stack.client).reprocess(SweepRequest(budget=len(claimed) + len(half_erased) + usual))
+
+
+def _interrupted(document: DocumentItem | None) -> DocumentItem | None:
+    """A stop is no fault of the document, so however many there are, they do not use up its tries."""
+    expired = claims.expire(document)
+    return expired and expired.model_copy(update={"failures": 0})
 
 
 def _try_lock(file: IO[str], kind: int) -> bool:
