@@ -11,8 +11,11 @@ from tests.pdfs import scan_pdf, text_pdf
 
 
 def leftovers(world):
+    """All but the marks that an erasure leaves for a while, which have neither a key nor an id."""
     objects = world.s3.list_objects_v2(Bucket=RESULTS).get("Contents", [])
-    return objects + world.session.client("dynamodb").scan(TableName="table")["Items"]
+    items = world.stack.table.dynamo.scan()["Items"]
+    marks = ({"attempt", "expires"}, {"etag", "modified", "sequencer", "expires"})
+    return objects + [item for item in items if item.keys() - {"pk", "sk", "format_version"} not in marks]
 
 
 def queued(world):

@@ -1,6 +1,7 @@
 import pytest
 
-from oatmill.cloud.recipe import as_metadata, recipe_for
+from oatmill.cloud.metadata import as_metadata
+from oatmill.cloud.recipe import recipe_for
 from oatmill.cloud.settings import StackSettings
 from oatmill.errors import InvalidOption
 from oatmill.options import parse_options
@@ -38,7 +39,7 @@ def test_options_survive_the_trip_through_metadata():
     options = parse_options(
         {"use_ocr": False, "pages": "1-3,7", "max_words": None, "ocr_language": "eng+deu"}
     )
-    recipe = recipe_for(as_metadata(options, ("oats", "text")), settings())
+    recipe = recipe_for(as_metadata(options, ("oats", "text"), {}), settings())
     assert (recipe.options.stored(), recipe.exports) == (options.stored(), ("oats", "text"))
 
 

@@ -57,6 +57,7 @@ class World:
             token_secret="token",
             table_name="table",
             queue_url=self.session.client("sqs").create_queue(QueueName="queue")["QueueUrl"],
+            delivery_queue_url=self.session.client("sqs").create_queue(QueueName="deliveries")["QueueUrl"],
             workflow_arn=workflow["stateMachineArn"],
             passwords_secret="passwords",
             default_exports="oats,text,metadata",
@@ -75,8 +76,8 @@ class World:
     def _note_events(self, params, **_):
         self._sent += params["Entries"]
 
-    def events(self):
-        return [json.loads(entry["Detail"]) for entry in self._sent]
+    def events(self, kind="Document Ended"):
+        return [json.loads(entry["Detail"]) for entry in self._sent if entry["DetailType"] == kind]
 
     def put(self, key, body, **options):
         metadata = {f"oatmill-{name}": value for name, value in options.items()}

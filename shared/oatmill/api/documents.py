@@ -1,24 +1,29 @@
 """`/documents`: look up, read again, erase."""
 
-import base64
 import re
 import time
+from itertools import islice
 from typing import get_args
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
+from oatmill.api import paging
 from oatmill.api.replies import Refusal, bad_request
-from oatmill.api.request import Request, refuse_unknown, whole_number
+from oatmill.api.request import Request, refuse_unknown
 from oatmill.cloud.admin.erase import erase
 from oatmill.cloud.admin.reprocess import request_again
+from oatmill.cloud.admin.search import find_documents_named
 from oatmill.cloud.storage import items
+from oatmill.cloud.storage.keys import ID_PATTERN
 from oatmill.cloud.storage.links import download_links
-from oatmill.cloud.storage.table import INDEXES, MAX_INDEX_KEY_BYTES, Place
+from oatmill.cloud.storage.table import INDEXES, MAX_INDEX_KEY_BYTES, Place, StateTable
+from oatmill.cloud.storage.uploads import holders
 
-ID_PATTERN = "[0-9a-f]{64}(?:-[0-9a-f]{12})?"
-USUAL_LIMIT, MAX_LIMIT = 25, 100
-_PLACE = re.compile(rf"({ID_PATTERN}) ([0-9T:.Z-]{{27}})")
+FIELDS = (*INDEXES, "sha256", "filename")
+# Each key takes a read of its own. `more_keys` says that some were left out.
+MAX_KEYS_IN_LISTING, MAX_KEYS = 20, 1000
+_HASH_DIGITS = {"sha1hex": 40, "sha256": 64}
 
 Links = dict[str, list[str]]
 
@@ -49,6 +54,8 @@ class Document(Struct):
     is_multicolumn: bool | None
     warnings: list[str]
     error: Problem | None
+    keys: list[str]
+    more_keys: bool
     links: Links | UnsetType = UNSET
 
 
@@ -68,20 +75,37 @@ class Erased(Struct):
 
 def find(request: Request) -> Listing:
     given = request.query()
-    refuse_unknown(given, [*INDEXES, "limit", "cursor"])
-    limit = whole_number("limit", given.pop("limit", USUAL_LIMIT), MAX_LIMIT)
-    after = _place(given.pop("cursor")) if "cursor" in given else None
+    refuse_unknown(given, [*FIELDS, *paging.PARAMETERS])
+    limit, cursor = paging.read_limit(given.pop("limit", None)), given.pop("cursor", None)
     if len(given) != 1:
-        raise bad_request(f"Give exactly one of: {', '.join(INDEXES)}.")
+        raise bad_request(f"Give exactly one of: {', '.join(FIELDS)}.")
     ((field, typed),) = given.items()
-    found, last = request.stack.table.find(field, _sought(field, typed), limit, after)
-    cursor = base64.urlsafe_b64encode(" ".join(last).encode()).decode().rstrip("=") if last else None
-    return Listing([_view(document) for document in found], cursor)
+    table = request.stack.table
+    found, last = _page(field, sought(field, typed), limit, cursor, table)
+    return Listing(
+        [_view(document, MAX_KEYS_IN_LISTING, table) for document in found], paging.write_cursor(last)
+    )
+
+
+def _page(
+    field: str, value: str, limit: int, cursor: str | None, table: StateTable
+) -> tuple[list[items.DocumentItem], str | None]:
+    if field == "filename":
+        return find_documents_named(value, limit, paging.read_cursor(cursor, paging.POSITION_PATTERN), table)
+    if field == "sha256":
+        after = paging.read_cursor(cursor, ID_PATTERN) or ""
+        rest = [document for document in table.readings(value) if document.id > after]
+        return rest[:limit], rest[limit - 1].id if len(rest) > limit else None
+    place = paging.read_cursor(cursor, f"{ID_PATTERN} {paging.TIME_PATTERN}")
+    found, last = table.find(field, value, limit, Place(*place.split()) if place else None)
+    return found, " ".join(last) if last else None
 
 
 def show(request: Request) -> Document:
     document = _stored(request)
-    return _view(document, download_links(document.export_keys(), request.stack))
+    return _view(
+        document, MAX_KEYS, request.stack.table, download_links(document.export_keys(), request.stack)
+    )
 
 
 def reprocess(request: Request) -> Queued:
@@ -119,27 +143,25 @@ def _unknown() -> Refusal:
     )
 
 
-def _view(document: items.DocumentItem, links: Links | UnsetType = UNSET) -> Document:
-    view = msgspec.convert({**document.model_dump(), "pending": bool(document.open_claim())}, Document)
+def _view(
+    document: items.DocumentItem, most_keys: int, table: StateTable, links: Links | UnsetType = UNSET
+) -> Document:
+    keys = [upload.key for upload in islice(holders(document.id, table), most_keys + 1)]
+    held = {"keys": sorted(keys[:most_keys]), "more_keys": len(keys) > most_keys}
+    view = msgspec.convert(
+        {**document.model_dump(), **held, "pending": bool(document.open_claim())}, Document
+    )
     view.links = links
     return view
 
 
-def _sought(field: str, typed: str) -> str:
-    value = typed.strip() if field == "document_id" else typed.strip().lower()
+def sought(field: str, typed: str) -> str:
+    """Check and tidy what a field is to be searched for."""
+    value = typed.strip().lower() if field in ("status", *_HASH_DIGITS) else typed.strip()
     if field == "status" and value not in get_args(items.Status):
         raise bad_request(f"The status should be one of: {', '.join(get_args(items.Status))}.")
-    if field == "sha1hex" and not re.fullmatch("[0-9a-f]{40}", value):
-        raise bad_request("The sha1hex should be 40 hexadecimal digits.")
+    if (digits := _HASH_DIGITS.get(field)) and not re.fullmatch(f"[0-9a-f]{{{digits}}}", value):
+        raise bad_request(f"The {field} should be {digits} hexadecimal digits.")
     if len(value.encode()) > MAX_INDEX_KEY_BYTES:
         raise bad_request(f"The {field} should have at most {MAX_INDEX_KEY_BYTES} bytes.")
     return value
-
-
-def _place(cursor: str) -> Place:
-    try:
-        if match := _PLACE.fullmatch(base64.urlsafe_b64decode(cursor.strip() + "==").decode()):
-            return Place(match[1], match[2])
-    except ValueError:
-        pass
-    raise bad_request("The cursor is not one that this API gave. Pass it on unchanged.")

@@ -16,6 +16,7 @@ _NULL = {"type": "null"}
 # The gateway gives these itself when it throttles, or cannot reach the function, or the body is too long.
 _GATEWAY = {"type": "object", "properties": {"message": {"type": "string"}}, "required": ["message"]}
 _GATEWAY_STATUSES = (413, 429, 500, 503)
+_RETRY_AFTER = {"description": "Seconds, if waiting will help", "schema": {"type": "integer"}}
 
 
 def openapi(routes: Sequence[Route]) -> dict[str, Any]:
@@ -69,6 +70,7 @@ def _operation(route: Route, content: Mapping[str, Any]) -> dict[str, Any]:
         fields = {
             "type": "object",
             "properties": {**route.body, **route.parameters},
+            "patternProperties": route.patterned,
             "required": list(route.body),
             "additionalProperties": False,
         }
@@ -80,7 +82,8 @@ def _operation(route: Route, content: Mapping[str, Any]) -> dict[str, Any]:
 def _error(status: int) -> dict[str, Any]:
     ours = {"$ref": "#/components/schemas/Failure"}
     schema = {"anyOf": [ours, _GATEWAY]} if status in _GATEWAY_STATUSES else ours
-    return {"description": HTTPStatus(status).phrase, "content": _json(schema)}
+    headers = {"headers": {"Retry-After": _RETRY_AFTER}} if status == 503 else {}
+    return {"description": HTTPStatus(status).phrase, "content": _json(schema), **headers}
 
 
 def _envelope(success: bool, data: Mapping[str, Any], error: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 from python_multipart.multipart import Field, File, FormParser, parse_options_header
 
 from oatmill.api.replies import bad_request
+from oatmill.cloud.metadata import TAG
 from oatmill.cloud.storage.clients import Stack
 from oatmill.errors import InvalidOption
 
@@ -72,7 +73,8 @@ def _merge(pairs: Pairs) -> dict[str, Any]:
     """A form sends its blank fields too. Of repeated fields the last counts, but exports add up."""
     values: dict[str, Any] = {}
     for typed, value in pairs:
-        name = typed.strip().lower().replace("-", "_")
+        name = typed.strip().lower()
+        name = f"tag-{tag[1]}" if (tag := TAG.fullmatch(name)) else name.replace("-", "_")
         if value is None or (str(value) if name == "password" else str(value).strip()) == "":
             continue
         if name == "export":

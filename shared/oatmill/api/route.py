@@ -23,6 +23,7 @@ class Route:
     errors: tuple[int, ...] = ()  # besides those that any route may give
     parameters: Schemas = field(default_factory=dict)  # in the query, or the body if there is one
     body: Schemas = field(default_factory=dict)  # what only the body gives, and must
+    patterned: Schemas = field(default_factory=dict)  # what the body may give, by a pattern of its name
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:

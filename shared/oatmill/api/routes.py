@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from oatmill.api import documents, extraction, service, uploads
+from oatmill.api import documents, extraction, paging, service, uploads
 from oatmill.api.openapi import openapi
 from oatmill.api.request import Request
 from oatmill.api.route import Route
@@ -35,6 +35,8 @@ _READING = {
 _FILE = {
     "file": {"type": "string", "format": "binary", "description": "A PDF, DOCX or picture of up to 4.4 MB"}
 }
+_FILENAME = {"type": "string", "description": "The file's whole name, in capitals or not"}
+_STATUS = {"type": "string", "enum": list(get_args(Status))}
 _READING_ERRORS = (400, 413, 415, 422, 504)
 
 ROUTES = (
@@ -67,30 +69,47 @@ ROUTES = (
         "Get a presigned form for a file of any size",
         errors=(400, 413),
         parameters={
-            "filename": {"type": "string", "description": "Ends the key, in plain characters"},
+            "filename": {
+                "type": "string",
+                "description": "Is kept as given, and ends the key in plain characters",
+            },
             **_EXPORT,
             **{name: schema for name, schema in _OPTIONS.items() if name != "password"},
         },
         body={"size": {"type": "integer", "minimum": 1, "maximum": MAX_FILE_BYTES, "description": "Bytes"}},
+        patterned={
+            "^tag-[a-z0-9._-]{1,64}$": {"type": "string", "description": "Comes back in receipts and events"}
+        },
+    ),
+    Route(
+        "GET",
+        "/uploads",
+        uploads.find,
+        "List uploads, newest first",
+        errors=(400,),
+        parameters={
+            "filename": _FILENAME,
+            "contains": {"type": "string", "description": "A part of the file's name"},
+            "prefix": {"type": "string", "description": "The start of the key"},
+            "status": _STATUS,
+            "since": {"type": "string", "description": "An ISO date or time, in UTC unless it has a zone"},
+            **paging.PARAMETERS,
+        },
     ),
     Route("GET", "/uploads/{key}", uploads.show, "An upload's receipt, with links", errors=(404, 413)),
     Route(
         "GET",
         "/documents",
         documents.find,
-        "Look documents up by exactly one of sha1hex, document_id and status",
+        "Look documents up by exactly one of filename, sha256, sha1hex, document_id and status",
         errors=(400,),
         parameters={
+            "filename": _FILENAME,
+            "sha256": {"type": "string", "pattern": "^[0-9a-fA-F]{64}$"},
             "sha1hex": {"type": "string", "pattern": "^[0-9a-fA-F]{40}$"},
             "document_id": {"type": "string", "description": "From the file's XMP"},
-            "status": {"type": "string", "enum": list(get_args(Status))},
-            "limit": {
-                "type": "integer",
-                "minimum": 1,
-                "maximum": documents.MAX_LIMIT,
-                "default": documents.USUAL_LIMIT,
-            },
-            "cursor": {"type": "string", "description": "From the previous page"},
+            "status": _STATUS,
+            **paging.PARAMETERS,
         },
     ),
     Route("GET", "/documents/{id}", documents.show, "One document, with links", errors=(404, 413)),

@@ -21,7 +21,10 @@ FAILURES_SHOWN = 10
 
 def status(
     subject: Annotated[
-        str | None, typer.Argument(metavar="[ID|KEY]", help="A document's id, or an upload's key.")
+        str | None,
+        typer.Argument(
+            metavar="[ID|KEY|NAME]", help="A document's id or SHA-256, or an upload's key or file name."
+        ),
     ] = None,
     local: Local = False,
     stack: Stack = None,
@@ -31,7 +34,7 @@ def status(
     with _operating(local, stack) as operations:
         found = operations.describe(subject) if subject else operations.overview()
         if found is None:
-            stop(f"No document has the id or key {subject!r}. If it was just uploaded, it may be queued.", 1)
+            stop(f"No document has the id, key or name {subject!r}. A new upload may still be queued.", 1)
         if subject or as_json:
             print(json.dumps(found, indent=2, default=str))
         else:
@@ -71,7 +74,7 @@ def reprocess(
 
 def backfill(
     prefix: Annotated[
-        str, typer.Argument(help="A key prefix in the upload bucket. Default: all of it.")
+        str, typer.Argument(help="A key prefix in the upload bucket. Default: all that the stack watches.")
     ] = "",
     local: Local = False,
     stack: Stack = None,

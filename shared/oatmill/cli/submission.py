@@ -27,7 +27,7 @@ class Submission:
 
     def run(self, sources: list[Source], metadata: dict[str, str], patience: float) -> None:
         # A prefix of its own, so that no earlier upload's receipt is taken for this one's.
-        prefix = f"submit/{uuid4().hex}/"
+        prefix = f"{self._client.upload_prefix}submit/{uuid4().hex}/"
         for number, source in enumerate(sources, 1):
             name = source.name.encode(errors="replace").decode()
             self._upload(source, f"{prefix}{number}/{name}", metadata)

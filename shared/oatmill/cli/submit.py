@@ -21,6 +21,10 @@ def submit(
     export: Export = None,
     opt: Opt = None,
     recursive: Recursive = False,
+    tag: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="A tag, which comes back in receipts and events."),
+    ] = None,
     local: Annotated[
         bool, typer.Option("--local", help="Use the running local stack, or start one for this run.")
     ] = False,
@@ -40,11 +44,11 @@ def submit(
         from oatmill.cli.progress import Tally, find_and_account
         from oatmill.cli.submission import Submission
         from oatmill.cloud.admin.client import reaching
-        from oatmill.cloud.recipe import as_metadata
+        from oatmill.cloud.metadata import as_metadata
         from oatmill.errors import InvalidOption
 
         try:
-            metadata = as_metadata(options, exports)
+            metadata = as_metadata(options, exports, dict(map(_name_and_value, tag or [])))
         except InvalidOption as error:
             stop(str(error), 2)
         sources = find_and_account(paths, recursive)
@@ -52,6 +56,13 @@ def submit(
         with reaching(stack or "local"), _connect(stack) as client, Tally(len(sources)) as tally:
             Submission(client, outputs, tally).run(sources, metadata, timeout)
     raise typer.Exit(tally.exit_status)
+
+
+def _name_and_value(tag: str) -> tuple[str, str]:
+    name, equals, value = tag.partition("=")
+    if not equals:
+        stop("A --tag has no '='. Write it as NAME=VALUE, such as --tag customer=1042.", 2)
+    return name, value
 
 
 def _connect(name: str | None) -> "AbstractContextManager[StackClient]":

@@ -21,6 +21,7 @@ class Notice(BaseModel):
 
     # S3's events have none of these.
     exact: bool = False  # the key is known not to be URL-encoded
+    unseen: bool = False  # it stands for an event that never came
     id: str | None = None  # the document to read once more, which the notice must not bring back if erased
     failures: int = 0  # how often the upload has been dead-lettered
 

@@ -4,14 +4,12 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from oatmill.cloud.metadata import options_in, password_refused
 from oatmill.cloud.settings import StackSettings
 from oatmill.cloud.storage.keys import digest
-from oatmill.errors import InvalidOption
 from oatmill.export import parse_exports
 from oatmill.options import Options, parse_options
 from oatmill.version import __version__
-
-PREFIX = "oatmill-"
 
 
 @dataclass(frozen=True)
@@ -25,9 +23,7 @@ class Recipe:
 
 def recipe_for(metadata: Mapping[str, str], settings: StackSettings) -> Recipe:
     """Make one from an object's user metadata. Raises `InvalidOption`."""
-    brought = {
-        _name(key[len(PREFIX) :]): value for key, value in metadata.items() if key.lower().startswith(PREFIX)
-    }
+    brought = {_name(key): value for key, value in options_in(metadata).items()}
     given = _defaults(settings) | brought
     if "password" in given:
         raise password_refused()
@@ -45,22 +41,6 @@ def recipe_for(metadata: Mapping[str, str], settings: StackSettings) -> Recipe:
 
 def baseline_of(settings: StackSettings) -> str:
     return _short([_build(settings), _defaults(settings), settings.default_exports])
-
-
-def as_metadata(options: Options, exports: tuple[str, ...]) -> dict[str, str]:
-    """Return the user metadata that asks for these exports, if any, and for the options that were given."""
-    if options.password is not None:
-        raise password_refused()
-    given = {name: value for name, value in options.stored().items() if name in options.model_fields_set}
-    fields = {**given, "export": ",".join(exports)} if exports else given
-    return {PREFIX + name.replace("_", "-"): str(value) for name, value in fields.items()}
-
-
-def password_refused() -> InvalidOption:
-    return InvalidOption(
-        "An upload cannot bring a password, because it would be stored with the file.",
-        "Add the password to the stack's Passwords secret instead.",
-    )
 
 
 def _build(settings: StackSettings) -> list[str]:

@@ -13,7 +13,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import psutil  # type: ignore[import-untyped]
+import psutil
 
 # Names the stack's folder. Every process of the stack inherits it, also in a session of its own.
 FOLDER_VARIABLE = "OATMILL_LOCAL_STACK"

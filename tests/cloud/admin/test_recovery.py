@@ -194,7 +194,13 @@ def test_sweep_keeps_to_its_budget_resumes_has_a_dry_run_and_never_scans(world):
     calls = []
     world.before_call = calls.append
     assert len(world.sweep(dry_run=True)) == 3
-    assert set(calls) == {"dynamodb.Query", "dynamodb.GetItem", "s3.HeadObject"}
+    assert set(calls) == {
+        "dynamodb.Query",
+        "dynamodb.GetItem",
+        "s3.HeadObject",
+        "s3.ListObjectsV2",
+        "sqs.GetQueueAttributes",
+    }
     assert [len(world.sweep(budget=2)) for _ in range(3)] == [2, 1, 0]
     assert "dynamodb.Scan" not in calls
     assert world.drain() == 3

@@ -1,6 +1,7 @@
 """Each call of the workflow fails in turn, and the platform's redelivery must mend it."""
 
 import json
+import re
 import time
 from random import Random
 
@@ -17,7 +18,8 @@ from tests.pdfs import text_pdf
 SEED = 6
 PDF = text_pdf(pages=[["The first harvest"], ["The second harvest"]])
 # What differs between two clean runs, or counts the attempts.
-VARYING = ("stamp", "updated", "attempt", "correlation_id", "trigger", "sequencer")
+VARYING = ("stamp", "updated", "attempt", "correlation_id", "trigger", "sequencer", "published", "modified")
+TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z")
 
 
 class Crash(BaseException):
@@ -34,6 +36,7 @@ class Run:
     def __call__(self, keys):
         world = self.world
         known, events = self.execution_arns(), len(world.events())
+        uploads = len(world.events("Upload Ended"))
         notices = [world.put(key, PDF, export="text") for key in keys]
         world.before_call, world.after_call = self.call_begins, self.call_ends
         for notice in notices:
@@ -43,6 +46,7 @@ class Run:
             self.execute(json.loads(world.workflows.describe_execution(executionArn=arn)["input"]))
         world.before_call = world.after_call = lambda call: None
         announced = {(event["id"], event["status"]) for event in world.events()[events:]}
+        announced |= {(event["key"], event["status"]) for event in world.events("Upload Ended")[uploads:]}
         return {"executions": len(executions), "announced": announced, **self.take_state()}
 
     def execute(self, state):
@@ -85,7 +89,7 @@ class Run:
 
     def take_state(self):
         """All items and files but the parts, which it then removes for the next run."""
-        s3, table = self.world.s3, self.world.stack.table._table
+        s3, table = self.world.s3, self.world.stack.table.dynamo
         items = sorted(table.scan()["Items"], key=lambda item: (item["pk"], item["sk"]))
         (revision,) = [item["revision"] for item in items if item["sk"] == "document"]
         keys = self.world.keys("")
@@ -98,7 +102,9 @@ class Run:
         kept = [{name: item[name] for name in sorted(item) if name not in VARYING} for item in items]
         fingerprint = revision.partition("-")[0]
         return {
-            "items": str(kept).replace(revision, fingerprint),
+            "items": TIME.sub("", str(sorted(kept, key=lambda item: TIME.sub("", str(item))))).replace(
+                revision, fingerprint
+            ),
             "files": str(files).replace(revision, fingerprint),
         }
 
@@ -116,6 +122,7 @@ def test_any_one_call_may_fail(world, when):
     expected = clean(["a.pdf"])
     assert "second harvest" in expected["files"]
     assert expected["executions"] == 1
+    assert ("a.pdf", "done") in expected["announced"]
     assert {call.partition(".")[0] for call in clean.calls} == {"s3", "dynamodb", "stepfunctions", "events"}
     for number, call in enumerate(clean.calls, 1):
         run = Run(world, random, **{when: [number]})

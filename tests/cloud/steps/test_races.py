@@ -14,6 +14,7 @@ from tests.pdfs import text_pdf
 PDF = text_pdf(pages=[["The first harvest"]])
 WRITES = (
     "PutItem",
+    "BatchWriteItem",
     "DeleteItem",
     "PutObject",
     "DeleteObject",
@@ -97,9 +98,9 @@ def test_key_that_arrives_as_the_merge_ends_gets_its_receipt(world):
         late = world.put(f"late-{number}", pdf, export="text")
         if not interrupted(world, world.finish, number, lambda late=late: world.deliver(late)):
             break
-        assert world.receipt(late.key).model_dump(exclude={"source"}) == world.receipt("first").model_dump(
-            exclude={"source"}
-        )
+        assert world.receipt(late.key).model_dump(exclude={"source", "filename"}) == world.receipt(
+            "first"
+        ).model_dump(exclude={"source", "filename"})
         assert (world.receipt(late.key).status, world.document(late.key).attempt) == ("done", 1)
     assert number > 4
 

@@ -38,7 +38,9 @@ class StackClient:
             raise StackError(
                 f"The stack {name!r} has no Oatmill buckets. Check its name, and that it deployed."
             )
-        self.session = session
+        self.session, self.name = session, name
+        # A stack has this output only if it watches a part of its bucket.
+        self.upload_prefix = self.outputs.get("UploadPrefix", "")
         self._s3 = session.client("s3")
 
     @classmethod

@@ -2,8 +2,11 @@
 
 import time
 
+from oatmill.cloud.events import send_document_erased
 from oatmill.cloud.messages import Job
+from oatmill.cloud.steps import claims
 from oatmill.cloud.storage.clients import Stack
+from oatmill.cloud.storage.items import timestamp
 from oatmill.cloud.storage.keys import document_prefix, revision_prefix, work_key, work_prefix
 from oatmill.cloud.storage.receipts import refresh_receipt
 from oatmill.errors import Internal
@@ -15,15 +18,18 @@ ERASE_SECONDS = 360
 def erase(id: str, stack: Stack) -> bool:
     """Says whether there was anything. Called again after a crash, it finishes the work."""
     # The mark comes first and goes last: no attempt can publish or begin while it is there.
-    found = stack.table.begin_erasing(id, int(time.time()) + ERASE_SECONDS)
+    began = timestamp()
+    found, sha1hex = stack.table.begin_erasing(id, int(time.time()) + ERASE_SECONDS)
     for key in list(stack.table.linked_keys(id)):
-        stack.table.remove_upload(key, id)
+        stack.table.remove_upload(key, id, began)
         refresh_receipt(key, stack)
         stack.table.unlink(id, key)
         found = True
     for revision in list(stack.table.old_revisions(id)):
         stack.table.forget_revision(id, revision)
     found = any([found, _empty(document_prefix(id), stack), _empty(work_prefix(id), stack)])
+    if sha1hex:
+        send_document_erased(id, sha1hex, stack)
     stack.table.end_erasing(id)
     return found
 
@@ -37,9 +43,31 @@ def discard_parts(job: Job, stack: Stack) -> None:
     _empty(work_key(job.id, job.token, ""), stack)
 
 
-def discard_exports(id: str, stack: Stack) -> None:
-    """As `discard_parts`, for an attempt that was merging."""
-    _empty(document_prefix(id), stack)
+def discard_unpublished(id: str, stack: Stack) -> None:
+    """Delete the files of merges that failed, died, or were overtaken by an erasure.
+
+    The files are listed before the item is read, so those of an attempt that begins meanwhile are safe.
+    """
+    prefix = document_prefix(id)
+    pages = stack.s3.get_paginator("list_objects_v2").paginate(
+        Bucket=stack.settings.results_bucket, Prefix=prefix, Delimiter="/"
+    )
+    written = {
+        folder["Prefix"][len(prefix) : -1] for page in pages for folder in page.get("CommonPrefixes", [])
+    }
+    for revision in written - _revisions_in_use(id, stack):
+        discard_revision(id, revision, stack)
+
+
+def _revisions_in_use(id: str, stack: Stack) -> set[str | None]:
+    if (document := stack.table.document(id)) is None:
+        return set()
+    in_use = {document.revision, *stack.table.old_revisions(id)}
+    if document.claim:
+        in_use.add(document.claim.replaces)
+    if claim := document.open_claim():
+        in_use.add(claims.revision_of(document, claim))
+    return in_use
 
 
 def _empty(prefix: str, stack: Stack) -> bool:

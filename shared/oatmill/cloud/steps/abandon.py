@@ -6,10 +6,10 @@ from typing import Literal
 from oatmill.cloud.messages import Job, Notice
 from oatmill.cloud.steps import claims
 from oatmill.cloud.steps.announce import announce
-from oatmill.cloud.storage import uploads
+from oatmill.cloud.steps.settle import settle
+from oatmill.cloud.storage import objects, uploads
 from oatmill.cloud.storage.clients import Stack
 from oatmill.cloud.storage.items import DocumentItem, Failure
-from oatmill.cloud.storage.receipts import refresh_receipt
 from oatmill.cloud.telemetry import count_failure, logger
 from oatmill.errors import Internal, SourceMissing, Timeout
 
@@ -28,7 +28,7 @@ _OTHER_STOP = Failure.of(Internal("The document's workflow failed.", _REMEDY))
 def end_dead_letter(notice: Notice, message_id: str, stack: Stack) -> None:
     found = []
     with suppress(SourceMissing):
-        found = uploads.candidates(notice, stack)
+        found = objects.candidates(notice, stack)
     held = [stored for stored in found if stored.matches(notice)]
     fate: Fate = "held" if held else "replaced" if found else "gone"
     for key in [stored.key for stored in held] or [notice.key]:
@@ -68,7 +68,7 @@ def abandon(notice: Notice, message_id: str, error: Failure, fate: Fate, stack: 
     if notice.id is None:
         if fate != "replaced":
             uploads.register_unread(notice, error, fate == "held", stack)
-        refresh_receipt(notice.key, stack)
+        settle(notice.key, stack)
         if (after := stack.table.upload(notice.key)) and after.error and after != before:
             count_failure(after.error)
     return document

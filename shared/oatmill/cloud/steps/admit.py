@@ -8,17 +8,19 @@ from uuid import uuid4
 from botocore.exceptions import BotoCoreError, ClientError
 
 from oatmill.cloud.admin.erase import discard_parts
+from oatmill.cloud.events import send_replaced
 from oatmill.cloud.messages import Delivery, Job, Notice
 from oatmill.cloud.recipe import Recipe, recipe_for
 from oatmill.cloud.steps import claims
 from oatmill.cloud.steps.abandon import Fate, abandon
 from oatmill.cloud.steps.announce import announce
 from oatmill.cloud.steps.leases import LEASE_MARGIN_SECONDS, WORKFLOW_LEASE_SECONDS
+from oatmill.cloud.steps.progress import show_progress
+from oatmill.cloud.steps.settle import settle
 from oatmill.cloud.steps.split import split
-from oatmill.cloud.storage import uploads
+from oatmill.cloud.storage import objects, uploads
 from oatmill.cloud.storage.clients import Stack
 from oatmill.cloud.storage.items import Claim, DocumentItem, Failure
-from oatmill.cloud.storage.receipts import refresh_receipt
 from oatmill.cloud.storage.table import BeingErased
 from oatmill.cloud.telemetry import count_failure, logger
 from oatmill.errors import Internal, OatmillError, SourceMissing
@@ -32,9 +34,9 @@ def admit(notice: Notice, delivery: Delivery, stack: Stack) -> None:
     """Act on a notice. A bad file ends in a receipt; only what is worth another try raises."""
     logger.set_correlation_id(None)
     try:
-        found = uploads.candidates(notice, stack)
-    except SourceMissing as error:
-        _let_go(notice, error, delivery, stack)
+        found = objects.candidates(notice, stack)
+    except objects.Withheld as error:
+        _let_go(notice.model_copy(update={"key": error.key}), error, delivery, stack)
         return
     # One event's key can name two objects with the same bytes, as "a+b" and "a b".
     matching = [stored for stored in found if stored.matches(notice)]
@@ -46,11 +48,15 @@ def admit(notice: Notice, delivery: Delivery, stack: Stack) -> None:
     if not matching and not notice.key.endswith("/"):
         gone = SourceMissing("The file was deleted or replaced before it could be read.", "Upload it again.")
         _let_go(notice, gone, delivery, stack, "replaced" if found else "gone")
+        if found and notice.id is None:
+            send_replaced(uploads.describe(None, notice.model_copy(update={"key": found[0].key})), stack)
 
 
-def _admit_object(stored: uploads.Stored, notice: Notice, delivery: Delivery, stack: Stack) -> None:
+def _admit_object(stored: objects.Stored, notice: Notice, delivery: Delivery, stack: Stack) -> None:
     if stored.key.endswith("/") and stored.size == 0:
         return  # a console's folder marker
+    if notice.id is None and uploads.was_erased(stored, notice, stack.table):
+        return
     try:
         recipe = recipe_for(stored.metadata, stack.settings)
         check_size(stored.size)
@@ -58,32 +64,44 @@ def _admit_object(stored: uploads.Stored, notice: Notice, delivery: Delivery, st
         if notice.id:
             _let_go(notice, error, delivery, stack)
         else:
-            uploads.register(stored, notice, Failure.of(error), stack)
-            refresh_receipt(stored.key, stack)
+            _register(stored, notice, Failure.of(error), stack)
+            settle(stored.key, stack)
             count_failure(Failure.of(error))
         return
 
     with TemporaryDirectory() as folder:
         path = Path(folder, "source")
-        sha256, sha1hex = uploads.download(stored, path, stack)
-        fresh = DocumentItem(id=sha256 + recipe.variant, sha256=sha256, sha1hex=sha1hex)
-        job = Job(id=fresh.id, token=uuid4().hex)
+        sha256, sha1hex = objects.download(stored, path, stack)
+        job = Job(id=sha256 + recipe.variant, token=uuid4().hex)
+        fresh = DocumentItem(id=job.id, sha256=sha256, sha1hex=sha1hex)
         logger.set_correlation_id(job.token)
         if notice.id is None:
             # The key comes first: an attempt that ends later finds it, and an earlier one is seen below.
-            uploads.register(stored, notice, job.id, stack)
+            _register(stored, notice, job.id, stack)
         elif notice.id != job.id:
             raise SourceMissing("The file's options have been changed.", "Upload it again.")
         document = _claim(fresh, job, recipe, notice, delivery, stack)
         if notice.id is None and not stack.table.is_registered(job.id, stored.key):
             raise BeingErased  # an erasure took the key since it was registered, so begin again
-        refresh_receipt(stored.key, stack)
+        settle(stored.key, stack)
         if claims.holder(document, job.token):
             logger.info("Claimed", id=job.id)
+            stack.table.note_variant(job.id)
             document = _read(path, job, recipe, delivery, stack)
             if document is None:
                 discard_parts(job, stack)
     _carry_on(document, delivery, stack)
+
+
+def _register(stored: objects.Stored, notice: Notice, outcome: str | Failure, stack: Stack) -> None:
+    """Of two uploads under one key, the earlier ends here if it has not ended yet."""
+    upload, current = uploads.describe(stored, notice), stack.table.upload(stored.key)
+    if current and current.uploaded:
+        if upload.sequencer and uploads.is_later(current, upload):
+            send_replaced(uploads.describe(None, notice.model_copy(update={"key": stored.key})), stack)
+        elif not (current.announced or uploads.is_same_upload(current, upload)):
+            send_replaced(current, stack)
+    uploads.register(stored, notice, outcome, stack)
 
 
 def _claim(
@@ -104,7 +122,9 @@ def _claim(
     def edit(item: DocumentItem | None) -> DocumentItem | None:
         if item is None and notice.id:
             return None  # erased while the notice waited
-        return claims.take(item or fresh, claim, now, lease_until, again=bool(notice.again))
+        # A merge from before an erasure may still be writing its revision, so its number is not used again.
+        item = item or fresh.model_copy(update={"attempt": stack.table.attempts_erased(job.id)})
+        return claims.take(item, claim, now, lease_until, again=bool(notice.again))
 
     return stack.table.change_document(job.id, edit)
 
@@ -119,7 +139,7 @@ def _let_go(
 
 def _read(path: Path, job: Job, recipe: Recipe, delivery: Delivery, stack: Stack) -> DocumentItem | None:
     try:
-        batches = split(path, job, recipe, delivery.deadline, stack)
+        parts = split(path, job, recipe, delivery.deadline, stack)
     except (BotoCoreError, ClientError):
         raise  # no fault of the document's
     except Exception as cause:
@@ -133,7 +153,10 @@ def _read(path: Path, job: Job, recipe: Recipe, delivery: Delivery, stack: Stack
         )
     lease_until = int(time.time()) + WORKFLOW_LEASE_SECONDS
     return stack.table.change_document(
-        job.id, lambda item: claims.hand_over(item, job.token, batches, lease_until)
+        job.id,
+        lambda item: claims.hand_over(
+            item, job.token, parts.batches, parts.pages, parts.pages_done, lease_until
+        ),
     )
 
 
@@ -144,4 +167,6 @@ def _carry_on(document: DocumentItem | None, delivery: Delivery, stack: Stack) -
     if claim.stage == "ended":
         announce(document, stack)
     elif claim.stage == "running" and claim.owner == delivery.message_id:
+        if claim.batches:
+            show_progress(document.id, stack)
         stack.start_workflow(Job(id=document.id, token=claim.token), claim.batches)

@@ -26,7 +26,9 @@ def take(
         "status": document.status if document.revision else "processing",
         "attempt": document.attempt + 1,
         "correlation_id": claim.token,
-        "claim": claim.model_copy(update={"replaces": document.revision}),
+        "claim": claim.model_copy(
+            update={"replaces": document.revision, "is_first": document.fingerprint is None}
+        ),
         "lease_until": lease_until,
         "failures": failures,
         "due": None,
@@ -45,13 +47,23 @@ def revision_of(document: DocumentItem, claim: Claim) -> str:
 
 
 def hand_over(
-    document: DocumentItem | None, token: str, batches: int, lease_until: int
+    document: DocumentItem | None, token: str, batches: int, pages: int, pages_done: int, lease_until: int
 ) -> DocumentItem | None:
     """The parts are stored, and the workflow may start."""
     if not document or not (claim := holder(document, token)):
         return None
-    running = claim.model_copy(update={"stage": "running", "batches": batches})
+    running = claim.model_copy(
+        update={"stage": "running", "batches": batches, "pages": pages, "pages_done": {"native": pages_done}}
+    )
     return document.model_copy(update={"claim": running, "lease_until": lease_until})
+
+
+def advance(document: DocumentItem | None, token: str, batch: int, pages_done: int) -> DocumentItem | None:
+    """A batch has stored so many pages."""
+    if not document or not (claim := holder(document, token)):
+        return None
+    further = claim.model_copy(update={"pages_done": {**claim.pages_done, str(batch): pages_done}})
+    return document.model_copy(update={"claim": further})
 
 
 def publish(

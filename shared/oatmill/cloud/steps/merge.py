@@ -5,12 +5,14 @@ from contextlib import closing
 from tempfile import TemporaryFile
 from typing import Any
 
-from oatmill.cloud.admin.erase import discard_exports, discard_parts
+import msgspec
+
+from oatmill.cloud.admin.erase import discard_parts, discard_unpublished
 from oatmill.cloud.messages import MergeRequest
 from oatmill.cloud.steps import claims
 from oatmill.cloud.steps.announce import announce
 from oatmill.cloud.storage.clients import Stack
-from oatmill.cloud.storage.items import DocumentItem, Failure
+from oatmill.cloud.storage.items import DocumentItem, Failure, timestamp
 from oatmill.cloud.storage.keys import export_key
 from oatmill.cloud.storage.parts import Parts
 from oatmill.cloud.storage.table import MAX_INDEX_KEY_BYTES
@@ -20,11 +22,11 @@ from oatmill.errors import Internal, OatmillError, error_from
 from oatmill.export import EXPORTS, needs_of
 from oatmill.export.interface import Need
 from oatmill.model import Metadata
-from oatmill.model.report import PASSING_REASONS, Method
+from oatmill.model.report import PASSING_REASONS, Method, Reason
 from oatmill.options import Options
 
 # Keeps the item and the event small. The metadata export has every warning whole.
-MAX_WARNINGS, MAX_WARNING_CHARS = 20, 400
+MAX_WARNINGS, MAX_TEXT_CHARS = 20, 400
 
 
 class _LessThanBefore(Internal):
@@ -51,7 +53,8 @@ def merge(request: MergeRequest, stack: Stack) -> DocumentItem | None:
         announce(document, stack)
     else:
         discard_parts(request.job, stack)
-        discard_exports(id, stack)
+    if not (document and document.correlation_id == token and document.error is None):
+        discard_unpublished(id, stack)
     return document
 
 
@@ -89,7 +92,9 @@ def _write_exports(
                 _put(export_key(request.job.id, revision, suffix), pieces, EXPORTS[export].media_type, stack)
                 files[export] += 1
         written = {export: count for export, count in files.items() if count}
-        return {**_summary(assembly.metadata), "files": written}, retry
+        properties = None if "metadata" in written else _properties(assembly.metadata)
+        stored = {"files": written, "properties": properties, "published": timestamp()}
+        return _summary(assembly.metadata) | stored, retry
 
 
 def _put(key: str, pieces: Iterable[bytes], media_type: str, stack: Stack) -> None:
@@ -111,12 +116,20 @@ def _summary(metadata: Metadata) -> dict[str, Any]:
         "info_success": metadata.info_success,
         "pdf_created": metadata.pdf_created,
         "document_id": metadata.document_id if indexable else None,
+        "cut_short": any(page.reason in (Reason.PAGES, Reason.MAX_WORDS) for page in metadata.page_reports),
         "is_multicolumn": metadata.is_multicolumn,
         "warnings": [_shortened(warning) for warning in metadata.warnings[:MAX_WARNINGS]],
     }
 
 
-def _shortened(warning: str) -> str:
+def _properties(metadata: Metadata) -> dict[str, Any]:
+    properties = msgspec.structs.asdict(metadata.metadata)
+    return {
+        name: _shortened(value) if isinstance(value, str) else value for name, value in properties.items()
+    }
+
+
+def _shortened(text: str) -> str:
     """The middle goes, since a long list of pages comes before the cause."""
-    half = MAX_WARNING_CHARS // 2
-    return warning if len(warning) <= MAX_WARNING_CHARS else f"{warning[:half]}…{warning[-half:]}"
+    half = MAX_TEXT_CHARS // 2
+    return text if len(text) <= MAX_TEXT_CHARS else f"{text[:half]}…{text[-half:]}"

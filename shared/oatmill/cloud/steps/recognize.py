@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from oatmill.cloud.messages import BatchRequest, BatchResult
+from oatmill.cloud.steps.progress import note_batch
 from oatmill.cloud.storage.clients import Stack
 from oatmill.cloud.storage.items import Failure
 from oatmill.cloud.storage.parts import Batch, Parts
@@ -43,7 +44,9 @@ def recognize(request: BatchRequest, deadline: float, stack: Stack) -> BatchResu
             logger.warning("The batch stays unread", batch=request.number, code=error.code)
             return BatchResult(stored=False)
         parts.put_pages(request.number, pages)
-        if any(_is_waiting(task, pages) for task in batch.tasks):
+        left = {task.number for task in batch.tasks if _is_waiting(task, pages)}
+        note_batch(request.job, request.number, len({task.number for task in batch.tasks} - left), stack)
+        if left:
             raise Timeout("The batch ran out of time.", "Its next try goes on from here.")
     return BatchResult(stored=True)
 

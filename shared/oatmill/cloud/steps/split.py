@@ -4,6 +4,7 @@ import math
 import time
 from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 from oatmill.cloud.messages import Job
 from oatmill.cloud.recipe import Recipe
@@ -21,8 +22,14 @@ MIN_BATCH_PAGES = 4
 READING_SHARE = 0.5
 
 
-def split(path: Path, job: Job, recipe: Recipe, deadline: float, stack: Stack) -> int:
-    """Store the plan, the native pages and the batches. Returns how many batches there are."""
+class Split(NamedTuple):
+    batches: int
+    pages: int
+    pages_done: int  # those that no batch has
+
+
+def split(path: Path, job: Job, recipe: Recipe, deadline: float, stack: Stack) -> Split:
+    """Store the plan, the native pages and the batches."""
     parts = Parts(job, stack)
     options, exports = recipe.options, recipe.exports
     with ExitStack() as opened:
@@ -39,7 +46,8 @@ def split(path: Path, job: Job, recipe: Recipe, deadline: float, stack: Stack) -
             file.unlink()
         parts.put_pages("native", document.pages)
         parts.put_plan(Plan(options.stored(), exports, document.info))
-    return len(batches)
+    pages, left = document.info.page_count, {task.number for tasks in batches for task in tasks}
+    return Split(len(batches), pages, pages - len(left))
 
 
 def in_batches(tasks: list[PageTask]) -> list[list[PageTask]]:

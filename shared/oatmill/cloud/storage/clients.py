@@ -2,9 +2,10 @@
 
 import json
 import random
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache, cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import boto3
 from botocore.config import Config
@@ -12,7 +13,6 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 from oatmill.cloud.messages import Job, Notice
 from oatmill.cloud.settings import StackSettings
-from oatmill.cloud.storage.items import DocumentItem
 from oatmill.cloud.storage.table import StateTable
 from oatmill.errors import Internal
 
@@ -38,9 +38,6 @@ SERVICE_ERRORS = (BotoCoreError, ClientError)
 TOKEN_SECONDS = 30
 
 EVENT_SOURCE = "oatmill"
-EVENT_TYPE = "Document Ended"
-# Keeps an event small however finely a record is split. `files` counts them all, and the receipt lists them.
-MAX_EVENT_KEYS = 200
 MAX_RETRY_SECONDS = 900
 
 
@@ -108,15 +105,10 @@ class Stack:
             return None
         return found["status"]
 
-    def send_event(self, document: DocumentItem) -> None:
-        detail = document.model_dump(
-            include=set(DocumentItem.model_fields) - {"claim", "lease_until", "trigger"}
-        )
-        detail["stack"] = self.settings.stack_name
-        detail["bucket"] = self.settings.results_bucket
-        detail["exports"] = {name: keys[:MAX_EVENT_KEYS] for name, keys in document.export_keys().items()}
+    def send_event(self, kind: str, fields: Mapping[str, Any]) -> None:
+        detail = {**fields, "stack": self.settings.stack_name, "bucket": self.settings.results_bucket}
         reply = self._events.put_events(
-            Entries=[{"Source": EVENT_SOURCE, "DetailType": EVENT_TYPE, "Detail": json.dumps(detail)}]
+            Entries=[{"Source": EVENT_SOURCE, "DetailType": kind, "Detail": json.dumps(detail)}]
         )
         if reply["FailedEntryCount"]:
             raise Internal(f"EventBridge refused the event: {reply['Entries'][0].get('ErrorCode')}.")

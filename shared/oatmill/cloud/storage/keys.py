@@ -5,11 +5,16 @@ from hashlib import sha256
 from oatmill.export import EXPORTS
 
 MAX_KEY_BYTES = 1024
+ID_PATTERN = "[0-9a-f]{64}(?:-[0-9a-f]{12})?"
 _STEM = "document"
 
 
 def digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()
+
+
+def last_part(key: str) -> str:
+    return key.rstrip("/").rpartition("/")[2]
 
 
 def receipt_key(upload_key: str) -> str:

@@ -3,21 +3,15 @@
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
+from oatmill.cloud.metadata import as_headers
 from oatmill.cloud.storage.clients import Stack
-from oatmill.errors import InvalidOption
 
 LINK_SECONDS = 900
-# S3's bound on an object's user metadata.
-MAX_METADATA_BYTES = 2048
 
 
 def upload_form(key: str, size: int, metadata: Mapping[str, str], stack: Stack) -> tuple[str, dict[str, str]]:
     """Return the address and fields of a POST that S3 accepts only with this key, size and metadata."""
-    fields = {f"x-amz-meta-{name}": value for name, value in metadata.items()}
-    if len("".join([*fields, *fields.values()]).encode()) > MAX_METADATA_BYTES:
-        raise InvalidOption(
-            "The options are longer than the 2 KB that S3 keeps with a file.", "Shorten them."
-        )
+    fields = as_headers(metadata)
     form = stack.signer.generate_presigned_post(
         stack.settings.upload_bucket,
         key,

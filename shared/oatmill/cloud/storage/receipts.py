@@ -1,14 +1,17 @@
 """Receipts. Each is drawn from the table alone, so anyone may refresh one at any time."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from botocore.exceptions import ClientError
 
-from oatmill.cloud.storage import uploads
+from oatmill.cloud.metadata import tags_in
+from oatmill.cloud.storage import objects
 from oatmill.cloud.storage.clients import Stack
-from oatmill.cloud.storage.items import Receipt
+from oatmill.cloud.storage.items import DocumentItem, Receipt, UploadItem
 from oatmill.cloud.storage.keys import MAX_KEY_BYTES, receipt_key
 from oatmill.cloud.storage.table import StateTable
+from oatmill.errors import SourceMissing
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
@@ -22,15 +25,14 @@ def read_receipt(s3: "S3Client", bucket: str, upload_key: str) -> Receipt | None
 
 
 def current_receipt(upload_key: str, stack: Stack) -> Receipt | None:
-    """Return a key's receipt as it stands.
-
-    A key that the API gave out has one as soon as its file is sent.
-    """
+    """Return a key's receipt as it stands. A key that is expected has one as soon as its file is sent."""
     if len(upload_key.encode()) > MAX_KEY_BYTES:
         return None
     receipt = _draw(upload_key, stack.table)
     if receipt and receipt.pending and receipt.id is None:
-        return receipt if uploads.head(stack.settings.upload_bucket, upload_key, stack) else None
+        with suppress(SourceMissing):  # the file is there, and its refusal is on the way
+            stored = objects.head(stack.settings.upload_bucket, upload_key, stack)
+            return receipt.model_copy(update={"tags": tags_in(stored.metadata)}) if stored else None
     return receipt
 
 
@@ -74,20 +76,23 @@ def _fetch(s3: "S3Client", bucket: str, upload_key: str) -> tuple[bytes | None, 
 
 def _draw(upload_key: str, table: StateTable) -> Receipt | None:
     upload = table.upload(upload_key)
-    if upload is None:
-        return None
-    source: dict[str, Any] = upload.model_dump(include={"version", "etag", "id"})
-    source["source"] = f"s3://{upload.bucket}/{upload.key}"
+    return draw_receipt(upload, table.document(upload.id) if upload.id else None) if upload else None
+
+
+def draw_receipt(upload: UploadItem, document: DocumentItem | None) -> Receipt:
+    source: dict[str, Any] = upload.model_dump(include={"version", "etag", "id", "tags"})
+    source |= {"source": f"s3://{upload.bucket}/{upload.key}", "filename": upload.filename}
     if upload.error:
         return Receipt(status="failed", error=upload.error, **source)
-    document = table.document(upload.id) if upload.id else None
     if document is None:
-        return Receipt(status="processing", pending=True, **source)
+        return Receipt(status="processing", pending=True, pages_done=0, **source)
+    claim = document.open_claim()
     return Receipt(
         status=document.status,
-        pending=document.open_claim() is not None,
+        pending=claim is not None,
         revision=document.revision,
-        pages=document.pages,
+        pages=(claim and claim.pages) or document.pages,
+        pages_done=min(sum(claim.pages_done.values()), claim.pages or 0) if claim else None,
         ocr_page_count=document.ocr_page_count,
         warnings=document.warnings,
         exports=document.export_keys(),

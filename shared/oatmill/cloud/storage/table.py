@@ -4,12 +4,17 @@ pk              sk                  item
 document#<id>   document            `Document`, or a mark while it is being erased
 document#<id>   upload#<hash>       a key that holds the document, or once did
 document#<id>   revision#<name>     when a revision was superseded
+erased#<hash>   attempts            how many an erased document had, by the SHA-256 of its id, for a while
+sha256#<hash>   <id>                a reading of these bytes with options of its own
 upload#<hash>   upload              `Upload`, by the SHA-256 of its key
+upload#<hash>   erased              `ErasedUpload`
+uploads#<list>  <time>#<hash>       an entry in one of the `lists`
+sweep           bookmark            `Bookmark`
 """
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, get_args
 from uuid import uuid4
@@ -17,8 +22,19 @@ from uuid import uuid4
 from boto3.dynamodb.conditions import Attr, ConditionBase, Key
 from botocore.exceptions import ClientError
 
-from oatmill.cloud.storage.items import FORMAT_VERSION, DocumentItem, Status, TableItem, UploadItem
+from oatmill.cloud.storage.items import (
+    FORMAT_VERSION,
+    Bookmark,
+    DocumentItem,
+    ErasedUpload,
+    Status,
+    TableItem,
+    UploadItem,
+    timestamp,
+)
 from oatmill.cloud.storage.keys import digest
+from oatmill.cloud.storage.lists import UploadLists
+from oatmill.cloud.storage.paging import pages, query
 
 if TYPE_CHECKING:
     from mypy_boto3_dynamodb.service_resource import Table as DynamoTable
@@ -32,6 +48,10 @@ INDEXES = {"sha1hex": "by-sha1hex", "document_id": "by-document-id", "status": "
 # DynamoDB refuses an index key that is longer, or empty.
 MAX_INDEX_KEY_BYTES = 2048
 
+# Longer than a notice can wait in the queue.
+REMEMBER_SECONDS = 15 * 86400
+
+_BOOKMARK_KEY = {"pk": "sweep", "sk": "bookmark"}
 _ENDED = ("done", "partial", "failed")
 
 
@@ -48,7 +68,8 @@ class Place(NamedTuple):
 
 class StateTable:
     def __init__(self, table: "DynamoTable") -> None:
-        self._table = table
+        self.dynamo = table
+        self.lists = UploadLists(table)
 
     def document(self, id: str) -> DocumentItem | None:
         return self._get(_document_key(id), DocumentItem)[0]
@@ -64,41 +85,90 @@ class StateTable:
         """Apply `edit` atomically, and return the item as it then stands."""
         return self._change(_upload_key(key), UploadItem, edit)
 
+    def bookmark(self) -> Bookmark:
+        return self._get(_BOOKMARK_KEY, Bookmark)[0] or Bookmark()
+
+    def move_bookmark(self, **fields: object) -> None:
+        self._change(_BOOKMARK_KEY, Bookmark, lambda item: (item or Bookmark()).model_copy(update=fields))
+
+    def note_variant(self, id: str) -> None:
+        """Let a document whose id has more than its SHA-256 be found by that alone."""
+        if "-" in id:
+            self._put(_variant_key(id), {})
+
+    def readings(self, sha256: str) -> list[DocumentItem]:
+        """Return the documents that have these bytes, under any options."""
+        variants = self._query(KeyConditionExpression=Key("pk").eq(f"sha256#{sha256}"), ConsistentRead=True)
+        return list(filter(None, map(self.document, [sha256, *(item["sk"] for item in variants)])))
+
     def link(self, id: str, key: str) -> None:
         """File a key under its document. An index would not do: it cannot be read consistently."""
-        self._table.put_item(Item={**_link_key(id, key), "key": key, "format_version": FORMAT_VERSION})
+        self._put(_link_key(id, key), {"key": key})
 
     def unlink(self, id: str, key: str) -> None:
-        self._table.delete_item(Key=_link_key(id, key))
+        self.dynamo.delete_item(Key=_link_key(id, key))
 
     def is_registered(self, id: str, key: str) -> bool:
-        linked = "Item" in self._table.get_item(Key=_link_key(id, key), ConsistentRead=True)
+        linked = "Item" in self.dynamo.get_item(Key=_link_key(id, key), ConsistentRead=True)
         return linked and self.upload(key) is not None
 
-    def begin_erasing(self, id: str, lease_until: int) -> bool:
-        """Replace the document with a mark that keeps new attempts out. Says whether there was either."""
-        mark = {"status": "erasing", "lease_until": lease_until, "format_version": FORMAT_VERSION}
-        old = self._table.put_item(Item={**_document_key(id), **mark}, ReturnValues="ALL_OLD")  # type: ignore[dict-item]
-        return bool(old.get("Attributes"))
+    def begin_erasing(self, id: str, lease_until: int) -> tuple[bool, str | None]:
+        """Replace the document with a mark that keeps new attempts out.
+
+        Says whether there was either, and gives the document's SHA-1, which the mark keeps for the event.
+        """
+        while True:
+            seen: Any = self.dynamo.get_item(Key=_document_key(id), ConsistentRead=True).get("Item", {})
+            sha1hex, attempt = seen.get("sha1hex") or seen.get("erased_sha1hex"), seen.get("attempt", 0)
+            mark = {
+                "status": "erasing",
+                "lease_until": lease_until,
+                "erased_sha1hex": sha1hex,
+                "attempt": attempt,
+            }
+            with unless_overtaken():
+                self._put(_document_key(id), mark, ConditionExpression=_has_stamp(seen.get("stamp")))
+                if attempt:
+                    self._put(_attempts_key(id), {"attempt": attempt, "expires": _forget_at()})
+                return bool(seen), sha1hex
+
+    def attempts_erased(self, id: str) -> int:
+        mark: Any = self.dynamo.get_item(Key=_attempts_key(id), ConsistentRead=True).get("Item", {})
+        return int(mark.get("attempt", 0))
 
     def is_erasing(self, id: str) -> bool:
         return self._get(_document_key(id), DocumentItem)[1] is BeingErased
 
     def end_erasing(self, id: str) -> None:
-        with _unless_overtaken():
-            self._table.delete_item(Key=_document_key(id), ConditionExpression=Attr("status").eq("erasing"))
+        if "-" in id:
+            self.dynamo.delete_item(Key=_variant_key(id))
+        with unless_overtaken():
+            self.dynamo.delete_item(Key=_document_key(id), ConditionExpression=Attr("status").eq("erasing"))
 
-    def remove_upload(self, key: str, id: str) -> None:
-        """Unless the key has come to hold another document."""
-        with _unless_overtaken():
-            self._table.delete_item(Key=_upload_key(key), ConditionExpression=Attr("id").eq(id))
+    def remove_upload(self, key: str, id: str, erasure_began: str) -> None:
+        """Forget a key, unless it has come to hold another document."""
+        upload = self.upload(key)
+        if upload is None or upload.id != id:
+            return
+        # The file stays in the bucket, and a repeat of its event must not bring the document back.
+        if (upload.uploaded or "") <= erasure_began:
+            erased = ErasedUpload(
+                **upload.model_dump(include={"etag", "modified", "sequencer"}), expires=_forget_at()
+            )
+            self._put(_erased_key(key), erased.model_dump(exclude_none=True))
+        self.lists.withdraw(upload)
+        with unless_overtaken():
+            self.dynamo.delete_item(Key=_upload_key(key), ConditionExpression=Attr("id").eq(id))
+
+    def erased_upload(self, key: str) -> ErasedUpload | None:
+        fields = self.dynamo.get_item(Key=_erased_key(key), ConsistentRead=True).get("Item")
+        return ErasedUpload.model_validate(fields) if fields else None
 
     def note_superseded(self, id: str, revision: str, now: int) -> None:
-        note: dict[str, Any] = {"status": "superseded", "due": now, "format_version": FORMAT_VERSION}
-        self._table.put_item(Item={**_revision_key(id, revision), **note})
+        self._put(_revision_key(id, revision), {"status": "superseded", "due": now})
 
     def forget_revision(self, id: str, revision: str) -> None:
-        self._table.delete_item(Key=_revision_key(id, revision))
+        self.dynamo.delete_item(Key=_revision_key(id, revision))
 
     def old_revisions(self, id: str) -> Iterator[str]:
         notes = Key("pk").eq(_document_key(id)["pk"]) & Key("sk").begins_with("revision#")
@@ -171,11 +241,19 @@ class StateTable:
         )
         return [_parse(item, UploadItem) for item in islice(found, limit)]
 
+    def oldest_first(self, status: str, since: str) -> Iterator[DocumentItem | UploadItem]:
+        """Yield the documents of a status, or the `refused` uploads, that were written from a time on."""
+        for item in self._indexed("by-status", status, Key("updated").gte(since or "0")):
+            yield _parse(item, UploadItem) if status == "refused" else _parse(item, DocumentItem)
+
     def count(self, status: str) -> int:
-        pages = self._pages(
-            IndexName="by-status", KeyConditionExpression=Key("status").eq(status), Select="COUNT"
+        counted = pages(
+            self.dynamo,
+            IndexName="by-status",
+            KeyConditionExpression=Key("status").eq(status),
+            Select="COUNT",
         )
-        return sum(page["Count"] for page in pages)
+        return sum(page["Count"] for page in counted)
 
     def _ids(self, index: str, status: str, within: ConditionBase) -> Iterator[str]:
         return (_name(item["pk"]) for item in self._indexed(index, status, within))
@@ -184,20 +262,14 @@ class StateTable:
         return self._query(IndexName=index, KeyConditionExpression=Key("status").eq(status) & within)
 
     def _query(self, **request: Any) -> Iterator[dict[str, Any]]:
-        for page in self._pages(**request):
-            yield from page["Items"]
+        return query(self.dynamo, **request)
 
-    def _pages(self, **request: Any) -> Iterator[Any]:
-        while True:
-            page = self._table.query(**request)
-            yield page
-            if "LastEvaluatedKey" not in page:
-                return
-            request["ExclusiveStartKey"] = page["LastEvaluatedKey"]
+    def _put(self, key: dict[str, str], fields: dict[str, Any], **condition: Any) -> None:
+        self.dynamo.put_item(Item={**key, **fields, "format_version": FORMAT_VERSION}, **condition)
 
     def _get(self, key: dict[str, str], kind: type[T]) -> tuple[T | None, Any]:
         """Return the item and its stamp. A mark of erasure reads as no item, stamped `BeingErased`."""
-        fields = self._table.get_item(Key=key, ConsistentRead=True).get("Item")
+        fields = self.dynamo.get_item(Key=key, ConsistentRead=True).get("Item")
         if fields and fields.get("status") == "erasing":
             return None, BeingErased
         return (_parse(fields, kind), fields["stamp"]) if fields else (None, None)
@@ -210,22 +282,35 @@ class StateTable:
                 return current
             if stamp is BeingErased:
                 raise BeingErased
-            edited = edited.model_copy(update={"updated": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"})
-            with _unless_overtaken():
-                self._table.put_item(
+            edited = edited.model_copy(update={"updated": timestamp()})
+            with unless_overtaken():
+                self.dynamo.put_item(
                     Item={**edited.model_dump(exclude_none=True), **key, "stamp": uuid4().hex},
                     ConditionExpression=Attr("stamp").eq(stamp) if stamp else Attr("pk").not_exists(),
                 )
                 return edited
 
 
+def if_unchanged(seen: T, fields: dict[str, Any], item: T | None) -> T | None:
+    """An edit that sets fields, unless the item has been written since it was seen."""
+    return item.model_copy(update=fields) if item == seen and item else None
+
+
 @contextmanager
-def _unless_overtaken() -> Iterator[None]:
+def unless_overtaken() -> Iterator[None]:
     try:
         yield
     except ClientError as error:
         if error.response["Error"]["Code"] != "ConditionalCheckFailedException":
             raise
+
+
+def _forget_at() -> int:
+    return int(time.time()) + REMEMBER_SECONDS
+
+
+def _has_stamp(stamp: str | None) -> ConditionBase:
+    return Attr("stamp").eq(stamp) if stamp else Attr("stamp").not_exists()
 
 
 def _name(key: str) -> str:
@@ -238,6 +323,18 @@ def _parse(fields: dict[str, Any], kind: type[T]) -> T:
 
 def _link_key(id: str, key: str) -> dict[str, str]:
     return {"pk": _document_key(id)["pk"], "sk": _upload_key(key)["pk"]}
+
+
+def _attempts_key(id: str) -> dict[str, str]:
+    return {"pk": f"erased#{digest(id)}", "sk": "attempts"}
+
+
+def _erased_key(key: str) -> dict[str, str]:
+    return {**_upload_key(key), "sk": "erased"}
+
+
+def _variant_key(id: str) -> dict[str, str]:
+    return {"pk": f"sha256#{id.partition('-')[0]}", "sk": id}
 
 
 def _revision_key(id: str, revision: str) -> dict[str, str]:
