@@ -4,10 +4,9 @@ import io
 import time
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from oatmill.cloud.messages import DirectBatch
+from oatmill.cloud.scratch import nameless_file
 from oatmill.cloud.steps.ocr_calls import call_ocr
 from oatmill.cloud.storage.clients import Stack
 from oatmill.cloud.telemetry import logger
@@ -35,8 +34,8 @@ def read_remotely(
         raise Timeout(f"{len(tasks)} pages need OCR, and there is time for {lanes * MAX_PAGES_A_LANE}.")
 
     def read(task: PageTask) -> bytes:
-        with TemporaryDirectory() as folder:
-            document.write_batch([task], path := Path(folder, "batch"))
+        with nameless_file() as path:
+            document.write_batch([task], path)
             file = path.read_bytes()
         batch = DirectBatch(
             file=file,

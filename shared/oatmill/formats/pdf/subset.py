@@ -45,7 +45,9 @@ def _copy_with_pikepdf(
             holder = source.make_indirect(pikepdf.Dictionary(XFA=source.Root.AcroForm.XFA))
             subset.Root.AcroForm.XFA = subset.copy_foreign(holder).XFA
             subset.Root.NeedsRendering = entry(source.Root, "/NeedsRendering") is True
-        subset.save(target, compress_streams=False, stream_decode_level=pikepdf.StreamDecodeLevel.none)
+        # Given a path, pikepdf writes another file beside it, and the target may be in no folder.
+        with target.open("wb") as file:
+            subset.save(file, compress_streams=False, stream_decode_level=pikepdf.StreamDecodeLevel.none)
 
 
 def _copy_settings(source: pikepdf.Pdf, subset: pikepdf.Pdf) -> None:
