@@ -25,6 +25,7 @@ from PIL import Image, ImageDraw, ImageFont
 from oatmill.cloud.messages import DirectBatch, DirectRequest, DirectResult
 from oatmill.engine.store import PageStore
 from oatmill.errors import OatmillError
+from oatmill.local.deploy import load_template
 from oatmill.local.emulator import CREDENTIALS, HOST
 from oatmill.ocr import ENGINES
 from scripts.ocr_model import stage_model
@@ -128,6 +129,8 @@ def call(buildah: Buildah, container: str, command: list[str], event: bytes) -> 
         threading.Thread(target=api.serve_forever, daemon=True).start()
         environment = CREDENTIALS | {
             "AWS_LAMBDA_RUNTIME_API": f"{HOST}:{api.server_port}",
+            "AWS_LAMBDA_FUNCTION_NAME": "ocr",
+            "AWS_LAMBDA_FUNCTION_MEMORY_SIZE": str(load_template()["Globals"]["Function"]["MemorySize"]),
             "AWS_EC2_METADATA_DISABLED": "true",
         }
         options = ["--isolation=chroot", f"--user={LAMBDA_USER}"]

@@ -1,5 +1,7 @@
 """What one document may ask of the engine. Each limit is refused quickly, by name."""
 
+import os
+
 from oatmill.errors import TooLarge
 
 MAX_FILE_BYTES = 1 << 30
@@ -11,8 +13,11 @@ OCR_PAGE_SECONDS = 90.0
 # Opening may mean repairing the whole file, which takes longer than any page.
 OPEN_SECONDS = 120.0
 
-# Address space of one worker process: room for any sound page, inside a 2 GB function.
+# What a worker and the Tesseract program that it runs may allocate together: room for any sound page.
 WORKER_MEMORY_BYTES = 1792 << 20
+# What a function needs beside that. Its own process takes 80 MB, and 340 MB with eight of the largest
+# pages on their way to OCR. The worker's libraries take 75 MB.
+FUNCTION_RESERVE_BYTES = 448 << 20
 
 # PDFium decodes an image whole, and draws nothing, without an error, if memory runs short.
 # An A0 sheet scanned at 300 dpi has 140 million pixels.
@@ -30,6 +35,15 @@ MAX_XFA_BYTES, MAX_XFA_NODES = 16 << 20, 1_000_000
 # The OATS schema's own bounds.
 MAX_BLOCKS = 100_000
 MAX_BLOCK_CHARS = 4096
+
+
+def worker_memory() -> int:
+    """Return a worker's bytes. Lambda kills all of a function's processes when their sum passes its size."""
+    if not (megabytes := os.environ.get("AWS_LAMBDA_FUNCTION_MEMORY_SIZE")):
+        return WORKER_MEMORY_BYTES
+    size = int(megabytes) << 20
+    # A small function of someone else's, which uses the library, could not spare the whole reserve.
+    return min(WORKER_MEMORY_BYTES, size - min(FUNCTION_RESERVE_BYTES, size // 4))
 
 
 def check_size(size: int) -> None:

@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 import zlib
 
 import psutil
@@ -10,6 +11,7 @@ from oatmill import OatmillError, extract, limits
 from oatmill.engine.assembly import Assembly
 from oatmill.engine.document import open_document
 from oatmill.engine.workers import pool
+from oatmill.local.deploy import load_template
 from oatmill.options import Options
 from tests.pdfs import PROSE, content_pdf, join_pdfs, scan_pdf, show, text_pdf, with_lost_pages
 from tests.records import texts_of, words_of
@@ -55,6 +57,44 @@ def test_bad_page_costs_only_itself(sabotage, monkeypatch, statement, reason):
     result = extract(THREE_PAGES, exports="oats,metadata")
     assert (texts_of(result), result.status) == (["one", "three"], "partial")
     assert result.warnings == [f"Page 2: not read: {reason}."]
+
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a worker's memory")
+FUNCTION_MEGABYTES = str(load_template()["Globals"]["Function"]["MemorySize"])
+
+
+@linux
+@pytest.mark.parametrize(
+    ("function", "megabytes", "warnings"),
+    [
+        (FUNCTION_MEGABYTES, 1650, ["Page 2: not read: out_of_memory."]),
+        (FUNCTION_MEGABYTES, 1400, []),
+        ("512", 400, ["Page 2: not read: out_of_memory."]),
+        ("512", 200, []),
+        ("", 1650, []),
+    ],
+)
+def test_worker_leaves_room_for_the_rest_of_its_function(
+    sabotage, monkeypatch, function, megabytes, warnings
+):
+    monkeypatch.setenv("AWS_LAMBDA_FUNCTION_MEMORY_SIZE", function)
+    sabotage(f"bytes({megabytes} << 20)")
+    assert extract(THREE_PAGES, exports="oats").warnings == warnings
+
+
+@linux
+def test_tesseract_program_gets_only_the_memory_that_its_worker_leaves(tmp_path, monkeypatch, replace_module):
+    monkeypatch.setenv("AWS_LAMBDA_FUNCTION_MEMORY_SIZE", FUNCTION_MEGABYTES)
+    replace_module("tesserocr", "import builtins\nbuiltins.held = bytes(500 << 20)\nraise ImportError")
+    spy = tmp_path / "tesseract"
+    spy.write_text(
+        f'#!/bin/sh\ncase $1 in --*) ;; *) ulimit -d >> {tmp_path}/limits;; esac\nexec {shutil.which("tesseract")} "$@"\n'
+    )
+    spy.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    assert extract(scan_pdf(), exports="oats").status == "done"
+    assert max(map(int, (tmp_path / "limits").read_text().split())) >> 10 < 1600 - 500
+    assert psutil.Process(pool._idle[-1].process.pid).rlimit(psutil.RLIMIT_DATA)[0] == 1600 << 20
 
 
 def test_worker_that_died_while_idle_is_replaced():

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from oatmill.engine.workers.pipe import Outbox
 from oatmill.errors import Internal, OatmillError, Unreadable
-from oatmill.limits import WORKER_MEMORY_BYTES
+from oatmill.limits import worker_memory
 from oatmill.model import Reason
 
 if TYPE_CHECKING:
@@ -81,9 +81,10 @@ def _place_of(error: Exception) -> str:
 
 def _limit_memory() -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
-    if soft == resource.RLIM_INFINITY or soft > WORKER_MEMORY_BYTES:
+    most = worker_memory()
+    if soft == resource.RLIM_INFINITY or soft > most:
         with suppress(ValueError, OSError):  # macOS does not take this limit
-            resource.setrlimit(resource.RLIMIT_DATA, (WORKER_MEMORY_BYTES, hard))
+            resource.setrlimit(resource.RLIMIT_DATA, (most, hard))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core file would hold the document
 
 

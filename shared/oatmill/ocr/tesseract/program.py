@@ -1,6 +1,11 @@
 """Run the Tesseract program once for each picture."""
 
+import re
+import resource
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import pytesseract
 from PIL import Image
@@ -16,6 +21,25 @@ def version() -> str:
     return str(pytesseract.get_tesseract_version())
 
 
+@contextmanager
+def _sharing_memory() -> Iterator[None]:
+    """Leave the program only what this process has not used of its limit, which it would inherit whole."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    status = Path("/proc/self/status")
+    if soft == resource.RLIM_INFINITY or not status.exists():
+        yield
+        return
+    used = int(re.findall(rb"VmData:\s*(\d+) kB", status.read_bytes())[0]) << 10
+    if used > soft - used:  # the lower limit binds this process too
+        raise MemoryError
+    resource.setrlimit(resource.RLIMIT_DATA, (soft - used, hard))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
+
+
+@_sharing_memory()
 def read(grey: Image.Image, languages: str, settings: dict[str, str], deadline: float) -> bytes:
     picture = grey.copy()
     picture.format = "PPM"  # or pytesseract would spend time on compressing a PNG
@@ -31,6 +55,7 @@ def read(grey: Image.Image, languages: str, settings: dict[str, str], deadline: 
         raise Unreadable(Reason.OCR_TIMEOUT if time.monotonic() >= deadline else Reason.OCR_FAILED) from None
 
 
+@_sharing_memory()
 def detect_script(grey: Image.Image, dpi: int, deadline: float) -> tuple[str, float]:
     """Return the script's name and Tesseract's confidence in it."""
     try:
