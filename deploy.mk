@@ -2,12 +2,16 @@
 STACK ?= oatmill
 SAM := .venv-sam/bin/sam
 
-.PHONY: deploy check-deploy soak
+.PHONY: deploy destroy check-deploy soak
 # The values go through the environment, so that the shell never reads them as code.
-deploy: export OATMILL_STACK := $(value STACK)
+deploy destroy: export OATMILL_STACK := $(value STACK)
 deploy: export OATMILL_PARAMETERS := $(value PARAMETERS)
-deploy: .venv/ready .venv-sam/ready layer  ## Deploy to AWS; STACK=name, PARAMETERS="Key=value ..."
+deploy: .venv/ready .venv-sam/ready  ## Deploy to AWS; STACK=name, PARAMETERS="Key=value ..."
 	$(BIN)/python -m scripts.deploy $(SAM)
+
+destroy: export OATMILL_CONFIRM := $(value CONFIRM)
+destroy: .venv/ready .venv-sam/ready  ## Delete STACK from AWS, but not its data; asks first
+	$(BIN)/python -m scripts.destroy $(SAM)
 
 check-deploy: .venv/ready .venv-sam/ready layer  ## Build the zips and the OCR image, and try them; needs root
 	$(BIN)/python -m scripts.check_zips $(SAM)

@@ -2,9 +2,7 @@
 
 import hashlib
 import os
-import re
 import shlex
-import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -17,15 +15,25 @@ from oatmill.cloud.recipe import recipe_for
 from oatmill.cloud.settings import StackSettings
 from oatmill.errors import InvalidOption, OatmillError
 from oatmill.local.deploy import load_template
+from scripts.deployed import (
+    NEVER_MADE,
+    NotReady,
+    check_account,
+    delete_layer_versions,
+    find_stack,
+    layer_versions,
+    parameters_of,
+    resources_of,
+)
+from scripts.docker_engine import docker_environment
 from scripts.lambda_python import lambda_python, path_with
 from scripts.ocr_model import stage_model
+from scripts.stage_layer import stage_layer
 
 # Nothing in these can change a stored result, so a change to them makes no result stale.
-_NOT_BUILD = {"api", "cli", "library", "local", "__pycache__"}
-
-
-class NotReady(Exception):
-    """Its text names the cause and the remedy."""
+_NOT_BUILD = {"api", "cli", "deliver", "library", "local", "sinks", "__pycache__"}
+# What brings a stuck stack back to its last good state. One in any other failed state has none.
+_RECOVERIES = {"UPDATE_ROLLBACK_FAILED": "continue-update-rollback", "UPDATE_FAILED": "rollback-stack"}
 
 
 def build_id(languages: str, root: Path = Path(), model: str = "") -> str:
@@ -53,30 +61,18 @@ def parse_parameters(text: str, known: Mapping[str, str]) -> dict[str, str]:
     return {name: value for name, _, value in pairs}
 
 
-def check_docker() -> None:
-    if not shutil.which("docker") or subprocess.run(["docker", "info"], capture_output=True).returncode:
-        raise NotReady(
-            "Building the OCR image needs Docker. Install and start it, until `docker info` works."
-        )
-
-
-def check_account(session: boto3.Session) -> str:
-    if not session.region_name:
-        raise NotReady("No AWS region is chosen. Set AWS_DEFAULT_REGION, or run `aws configure`.")
-    try:
-        return str(session.client("sts").get_caller_identity()["Account"])
-    except (BotoCoreError, ClientError) as error:
-        raise NotReady(f"The AWS credentials do not work: {error}. Sign in, or set AWS_PROFILE.") from None
-
-
-def deployed_parameters(session: boto3.Session, stack: str) -> dict[str, str]:
-    try:
-        (found,) = session.client("cloudformation").describe_stacks(StackName=stack)["Stacks"]
-    except ClientError as error:
-        if "does not exist" in str(error):
-            return {}
-        raise
-    return {item["ParameterKey"]: item["ParameterValue"] for item in found.get("Parameters", [])}
+def deployed_parameters(session: boto3.Session, name: str) -> dict[str, str]:
+    """Return those in force. Raises `NotReady` if the stack is in a state that takes no update."""
+    stack = find_stack(session, name)
+    if not stack or stack["StackStatus"] in NEVER_MADE:
+        return {}
+    if (status := stack["StackStatus"]).endswith("_FAILED"):
+        remedy = f"make destroy STACK={name}"
+        if command := _RECOVERIES.get(status):
+            remedy = f"aws cloudformation {command} --stack-name {name} --region {session.region_name}"
+        reason = stack.get("StackStatusReason", "see its events").rstrip(". ")
+        raise NotReady(f"The stack is in {status}: {reason}. Mend that, then run: {remedy}")
+    return parameters_of(stack)
 
 
 def check_defaults(parameters: Mapping[str, str]) -> None:
@@ -98,8 +94,6 @@ def check_defaults(parameters: Mapping[str, str]) -> None:
 
 def prepare_model(choice: str) -> str:
     """Return the digest of the model that the image will hold, if any."""
-    if choice not in ("ppocr", "none"):
-        raise NotReady("OcrModel must be ppocr or none.")
     try:
         return stage_model(is_wanted=choice == "ppocr")
     except (OatmillError, OSError) as error:
@@ -123,40 +117,83 @@ def check_bucket(session: boto3.Session, bucket: str) -> None:
         )
 
 
-def commands(session: boto3.Session, stack: str, given: str) -> list[list[str]]:
-    """The arguments of each run of the SAM CLI. Raises `NotReady`."""
-    if not re.fullmatch("[A-Za-z][A-Za-z0-9-]{0,127}", stack):
-        raise NotReady("STACK must begin with a letter, and have only letters, digits and hyphens.")
-    defaults = {name: str(item["Default"]) for name, item in load_template()["Parameters"].items()}
-    del defaults["BuildId"]
+def settle_parameters(session: boto3.Session, stack: str, given: str) -> dict[str, str]:
+    """Return the value of every parameter, and stage the model. Raises `NotReady`."""
+    declared = load_template()["Parameters"]
+    defaults = {name: str(item["Default"]) for name, item in declared.items() if name != "BuildId"}
     chosen = parse_parameters(given, defaults)
-    check_docker()
-    account = check_account(session)
     # `sam deploy` would keep the earlier values by itself, but the build and the checks need them too.
     kept = {name: value for name, value in deployed_parameters(session, stack).items() if name in defaults}
     parameters = defaults | kept | chosen
+    for name, value in parameters.items():
+        if (allowed := [*map(str, declared[name].get("AllowedValues", []))]) and value not in allowed:
+            raise NotReady(f"{name} must be {' or '.join(allowed)}.")
     check_defaults(parameters)
     if parameters["ExistingBucket"]:
         check_bucket(session, parameters["ExistingBucket"])
     parameters["BuildId"] = build_id(parameters["OcrLanguages"], model=prepare_model(parameters["OcrModel"]))
+    return parameters
+
+
+def clear_failed_creation(session: boto3.Session, name: str) -> None:
+    """A stack in ROLLBACK_COMPLETE has no resources left, and can only be deleted."""
+    stack = find_stack(session, name)
+    if stack and stack["StackStatus"] == "ROLLBACK_COMPLETE":
+        print(f"Deleting the empty stack that a failed first deployment of {name} left.", flush=True)
+        formation = session.client("cloudformation")
+        formation.delete_stack(StackName=stack["StackId"])
+        formation.get_waiter("stack_delete_complete").wait(
+            StackName=stack["StackId"], WaiterConfig={"Delay": 3, "MaxAttempts": 200}
+        )
+
+
+def prune_layers(session: boto3.Session, stack: str) -> None:
+    """Only a deployment that has succeeded may do this, since a rollback needs the version before."""
+    try:
+        in_use = {resource["PhysicalResourceId"] for resource in resources_of(session, stack)}
+        delete_layer_versions(session, layer_versions(session, stack) - in_use)
+    except (BotoCoreError, ClientError) as error:
+        print(f"The stack is deployed, but its old layer versions remain. {error}", file=sys.stderr)
+
+
+def deploy(session: boto3.Session, stack: str, given: str, sam: str) -> None:
+    """Raises `NotReady` before it has changed anything."""
+    account = check_account(session)
+    parameters = settle_parameters(session, stack, given)
+    architecture = parameters.get("Architecture", "x86_64")
+    environment = docker_environment(architecture) | {"PATH": path_with(lambda_python())}
     print(
-        f"Deploying build {parameters['BuildId']} as {stack}, to account {account} in {session.region_name}."
+        f"Deploying build {parameters['BuildId']} as {stack}, to account {account} in {session.region_name}.",
+        flush=True,
     )
-    quoted = (f'{name}="{value}"' for name, value in parameters.items())
-    shared = [f"--region={session.region_name}", "--parameter-overrides", " ".join(quoted)]
-    deploy = [f"--stack-name={stack}", "--capabilities=CAPABILITY_IAM", "--no-fail-on-empty-changeset"]
-    return [["build", *shared], ["deploy", *deploy, "--resolve-s3", "--resolve-image-repos", *shared]]
+    quoted = " ".join(f'{name}="{value}"' for name, value in parameters.items())
+
+    def run(*arguments: str) -> None:
+        command = [sam, *arguments, f"--region={session.region_name}", "--parameter-overrides", quoted]
+        if status := subprocess.run(command, env=environment).returncode:
+            sys.exit(status)
+
+    stage_layer(architecture)
+    # Docker's legacy builder, SAM's default, can fail to build for another processor than its own.
+    run("build", "--use-buildkit")
+    clear_failed_creation(session, stack)
+    # With a prefix of its own, `sam delete` removes all the stack's artifacts and none of another's.
+    artifacts = ["--resolve-s3", f"--s3-prefix={stack}", "--resolve-image-repos"]
+    run(
+        "deploy",
+        f"--stack-name={stack}",
+        "--capabilities=CAPABILITY_IAM",
+        "--no-fail-on-empty-changeset",
+        *artifacts,
+    )
+    prune_layers(session, stack)
 
 
 def main(sam: str) -> None:
     try:
-        runs = commands(boto3.Session(), os.environ["OATMILL_STACK"], os.environ["OATMILL_PARAMETERS"])
+        deploy(boto3.Session(), os.environ["OATMILL_STACK"], os.environ["OATMILL_PARAMETERS"], sam)
     except (NotReady, BotoCoreError, ClientError) as error:
         sys.exit(f"Nothing was deployed. {error}")
-    environment = os.environ | {"PATH": path_with(lambda_python())}
-    for arguments in runs:
-        if status := subprocess.run([sam, *arguments], env=environment).returncode:
-            sys.exit(status)
 
 
 if __name__ == "__main__":
