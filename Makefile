@@ -25,7 +25,7 @@ check: reader  ## Lint, and check types, imports, the C compiler's warnings and 
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	$(BIN)/cfn-lint template.yaml
+	$(BIN)/cfn-lint template.yaml $(wildcard templates/*.yaml)
 
 sanitize: reader tesseract  ## Run the tests of PDFs under ASan and UBSan; needs Linux and GCC
 	$(BIN)/python -m scripts.sanitize

@@ -50,7 +50,7 @@ def main(sam: str) -> None:
     subprocess.run([sam, "validate", "--lint"], env=environment, check=True)
     with TemporaryDirectory(prefix="oatmill-build-") as built:
         # The image needs Docker to be built by SAM, so check_image builds it.
-        build = [sam, "build", "--exclude=OcrFunction", f"--build-dir={built}"]
+        build = [sam, "build", "--use-buildkit", "--exclude=OcrFunction", f"--build-dir={built}"]
         subprocess.run(build, env=environment, stdout=subprocess.DEVNULL, check=True)
         for name in zips:
             artifact = Path(built, name)

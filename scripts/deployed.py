@@ -77,7 +77,7 @@ def layer_versions(session: boto3.Session, stack: str) -> set[str]:
     versions = session.client("lambda").get_paginator("list_layer_versions")
     return published & {
         version["LayerVersionArn"]
-        for layer in {arn.rpartition(":")[0] for arn in published}
+        for layer in {arn.split(":")[-2] for arn in published}
         for page in versions.paginate(LayerName=layer)
         for version in page["LayerVersions"]
     }
@@ -86,6 +86,6 @@ def layer_versions(session: boto3.Session, stack: str) -> set[str]:
 def delete_layer_versions(session: boto3.Session, arns: Collection[str]) -> None:
     functions = session.client("lambda")
     for arn in sorted(arns):
-        layer, _, number = arn.rpartition(":")
+        *_, layer, number = arn.split(":")
         functions.delete_layer_version(LayerName=layer, VersionNumber=int(number))
         print(f"Deleted the layer version {arn}.")

@@ -80,10 +80,11 @@ class Formation:
         return {"StackEvents": events} | ({} if NextToken else {"NextToken": "older"})
 
     def ListLayerVersions(self, LayerName):
-        return {"LayerVersions": [{"LayerVersionArn": f"{LayerName}:{number}"} for number in self.versions]}
+        assert LayerName == "Layer"
+        return {"LayerVersions": [{"LayerVersionArn": f"{LAYER}:{number}"} for number in self.versions]}
 
     def DeleteLayerVersion(self, LayerName, VersionNumber):
-        assert LayerName == LAYER
+        assert LayerName == "Layer"
         self.versions.remove(VersionNumber)
 
 
