@@ -9,6 +9,7 @@ has pdfinfo || missing="$missing poppler-utils"
 [ -e "$(gcc -print-file-name=libasan.so 2>/dev/null)" ] || missing="$missing gcc"
 [ -e /usr/include/stdlib.h ] || missing="$missing libc6-dev"
 has curl || missing="$missing curl"
+ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || has initdb || missing="$missing postgresql"
 if [ -n "$missing" ] && has apt-get; then
     echo "Installing$missing from the system's package manager."
     # shellcheck disable=SC2086
