@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 import requests
 
 from oatmill.cloud.admin.client import StackClient
@@ -72,6 +73,7 @@ class Served:
             self.printed += line
         self.api = re.search(r"Ready at (\S+)/ ", self.printed)[1]
         self.token = re.search(r"the token:\s+(.+)", self.printed)[1]
+        (self.emulator,) = psutil.Process(self.process.pid).children()
         self.port = int(ready[2])
         self.session = session_for(ready[1])
         self.s3 = self.session.client("s3")

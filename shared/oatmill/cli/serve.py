@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from oatmill.cli.extras import stop, using_stack
+from oatmill.errors import InvalidOption
 
 if TYPE_CHECKING:
     from oatmill.local.stack import LocalStack
@@ -24,6 +25,17 @@ def serve(
         int | None,
         typer.Option(min=0, max=65535, help="Port of the emulated AWS services. Default: 4566, or any free."),
     ] = None,
+    sink: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ADDRESS",
+            help="Send results to this https://, postgresql:// or kafka:// address. Repeat it for more. "
+            "Without it, the sinks of the last start are kept.",
+        ),
+    ] = None,
+    no_sinks: Annotated[
+        bool, typer.Option("--no-sinks", help="Forget the sinks of the last start, and what waits for them.")
+    ] = False,
 ) -> None:
     """Run the whole stack on this machine, with no Docker and no AWS account, until Ctrl-C.
 
@@ -34,7 +46,15 @@ def serve(
     with using_stack("local"), suppress(KeyboardInterrupt):
         from oatmill.cloud.admin.client import reaching
         from oatmill.local.front import open_front
+        from oatmill.local.sinks import set_sinks
         from oatmill.local.stack import kept_stack, state_folder
+
+        addresses = _addresses(sink, no_sinks)
+
+        def prepare(stack: "LocalStack") -> None:
+            stack.set_token(token)
+            for line in set_sinks(stack, addresses):
+                print(line, flush=True)
 
         folder = state_folder()
         print(f"Starting the local stack, with its data in {folder}", flush=True)
@@ -42,7 +62,7 @@ def serve(
             with (
                 open_front(port) as front,
                 reaching("local"),
-                kept_stack(folder, aws_port, lambda stack: stack.set_token(token)) as stack,
+                kept_stack(folder, aws_port, prepare) as stack,
                 front.forwarding(stack.gateway),
             ):
                 print(_directions(stack, front.url, token), flush=True)
@@ -63,6 +83,20 @@ def _token() -> str:
                 stop(f"{name} has characters that an HTTP header cannot carry. Use printable ASCII.", 2)
             return token
     return secrets.token_hex(20)
+
+
+def _addresses(given: list[str] | None, no_sinks: bool) -> list[str] | None:
+    """Return the checked addresses of the sinks, or None to keep those of the last start."""
+    from oatmill.cloud.sinks import parse_sink
+
+    if given and no_sinks:
+        stop("Give either --sink or --no-sinks.", 2)
+    for number, address in enumerate(given or [], 1):
+        try:
+            parse_sink(address)
+        except InvalidOption as error:
+            stop(f"--sink number {number}: {error}", 2)
+    return [] if no_sinks else given or None
 
 
 def _directions(stack: "LocalStack", url: str, token: str) -> str:
