@@ -5,9 +5,9 @@ from aws_lambda_powertools.utilities.parameters import clear_caches
 
 from oatmill.api.app import create_app
 from tests.api.events import context_with, event_for
-from tests.cloud.world import TOKEN, world
+from tests.cloud.world import TOKEN, wait, world
 
-__all__ = ["world"]
+__all__ = ["wait", "world"]
 
 
 @pytest.fixture

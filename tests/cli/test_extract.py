@@ -142,12 +142,15 @@ def test_terminal_gets_a_prompt_a_bar_and_a_summary(tmp_path):
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_ctrl_c_leaves_no_file_and_no_process(tmp_path, jobs):
     (tmp_path / "tmp").mkdir()
+    # Without tesserocr, Tesseract is a process too, and one that is running shows that OCR has begun.
+    (tmp_path / "tesserocr.py").write_text("raise ImportError")
+    search_path = os.pathsep.join([str(tmp_path), *sys.path])
     (tmp_path / "a.pdf").write_bytes(join_pdfs(*[scan_pdf(PROSE * 10)] * 20))
     command = [sys.executable, "-m", "oatmill", "extract", "a.pdf", "--out", "out", "--jobs", str(jobs)]
     with psutil.Popen(
         command,
         cwd=tmp_path,
-        env=os.environ | {"TMPDIR": str(tmp_path / "tmp")},
+        env=os.environ | {"TMPDIR": str(tmp_path / "tmp"), "PYTHONPATH": search_path},
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:

@@ -1,3 +1,6 @@
+import hashlib
+import json
+
 import pytest
 
 from tests.docx import docx, paragraph, row, table
@@ -81,3 +84,16 @@ def test_bad_usage_is_explained(tmp_path, arguments, hint):
     result = oatmill(tmp_path, "submit", tmp_path / "a.pdf", *arguments)
     assert result.returncode == 2
     assert hint in result.stderr
+
+
+def test_tagged_file_is_found_again_by_its_name_and_its_hash(served, tmp_path):
+    (tmp_path / "Tagged é.pdf").write_bytes(pdf := text_pdf([["A tagged page"]]))
+    arguments = ("submit", tmp_path / "Tagged é.pdf", "--out", tmp_path, "--local", "--tag")
+    assert oatmill(served.state, *arguments, "Client=Müller=1").returncode == 0
+    assert "NAME=VALUE" in oatmill(served.state, *arguments, "client").stderr
+    (upload,) = served.call("GET", "/uploads?filename=tagged%20%C3%A9.pdf").json()["data"]["uploads"]
+    assert upload["tags"] == {"client": "Müller=1"}
+    for subject in ("Tagged é.pdf", hashlib.sha256(pdf).hexdigest()):
+        assert json.loads(oatmill(served.state, "status", subject, "--local").stdout)["keys"] == [
+            upload["key"]
+        ]

@@ -5,7 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from oatmill.cloud.admin.migration import list_old_uploads
+from oatmill.cloud.admin.search import find_uploads
 from oatmill.cloud.storage.items import Receipt
+from oatmill.cloud.storage.lists import Search
 from oatmill.cloud.storage.receipts import current_receipt
 
 FOLDER = Path(__file__).parents[2] / "fixtures" / "format-1"
@@ -36,3 +39,23 @@ def test_stored_document_is_found_by_its_indexes_and_leads_to_its_key(stack):
     assert list(stack.table.stale("a later build")) == [document.id]
     assert list(stack.table.linked_keys(document.id)) == ["inbox/report.pdf"]
     assert [upload.error.code for upload in stack.table.refused(10)] == ["invalid_option"]
+
+
+def test_sweep_lists_stored_uploads_at_their_own_times_without_an_event(stack, world):
+    world.s3.create_bucket(Bucket=stack.table.upload("inbox/report.pdf").bucket)
+    assert list_old_uploads(0, stack) is False
+    assert listed(stack) == []
+    world.sweep()
+    assert listed(stack) == [
+        ("report.pdf", "done", "2026-12-25T07:54:10.852140Z"),
+        ("refused.pdf", "failed", "2026-12-25T07:54:10.816505Z"),
+    ]
+    calls = []
+    world.before_call = calls.append
+    assert (list_old_uploads(0, stack), calls) == (True, ["dynamodb.GetItem"])
+    assert world.events("Upload Ended") == []
+
+
+def listed(stack):
+    page, _ = find_uploads(Search(), 10, None, stack.table)
+    return [(found.receipt.filename, found.receipt.status, found.upload.uploaded) for found in page]

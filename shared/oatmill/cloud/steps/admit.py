@@ -55,8 +55,6 @@ def admit(notice: Notice, delivery: Delivery, stack: Stack) -> None:
 def _admit_object(stored: objects.Stored, notice: Notice, delivery: Delivery, stack: Stack) -> None:
     if stored.key.endswith("/") and stored.size == 0:
         return  # a console's folder marker
-    if notice.id is None and uploads.was_erased(stored, notice, stack.table):
-        return
     try:
         recipe = recipe_for(stored.metadata, stack.settings)
         check_size(stored.size)
@@ -76,6 +74,8 @@ def _admit_object(stored: objects.Stored, notice: Notice, delivery: Delivery, st
         fresh = DocumentItem(id=job.id, sha256=sha256, sha1hex=sha1hex)
         logger.set_correlation_id(job.token)
         if notice.id is None:
+            if uploads.was_erased(stored, notice, stack.table) and not _has_begun(job.id, delivery, stack):
+                return
             # The key comes first: an attempt that ends later finds it, and an earlier one is seen below.
             _register(stored, notice, job.id, stack)
         elif notice.id != job.id:
@@ -91,6 +91,12 @@ def _admit_object(stored: objects.Stored, notice: Notice, delivery: Delivery, st
             if document is None:
                 discard_parts(job, stack)
     _carry_on(document, delivery, stack)
+
+
+def _has_begun(id: str, delivery: Delivery, stack: Stack) -> bool:
+    """Tell whether an earlier delivery claimed the document just after an erasure had taken its key."""
+    document = stack.table.document(id)
+    return bool(document and document.claim and document.claim.owner == delivery.message_id)
 
 
 def _register(stored: objects.Stored, notice: Notice, outcome: str | Failure, stack: Stack) -> None:
