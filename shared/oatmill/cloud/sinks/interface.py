@@ -1,7 +1,7 @@
 """What a sink is: it takes either a message for each event, or a row for each file."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import IO, Any
@@ -85,5 +85,5 @@ class RowSink(Sink):
         """Add the file's row, or replace it."""
 
     @abstractmethod
-    def delete(self, sha1hex: str, ids: Collection[str]) -> None:
-        """Remove the file's row, which came from one of these documents."""
+    def delete(self, sha1hex: str, id: str) -> None:
+        """Remove the file's row, which came from this document."""

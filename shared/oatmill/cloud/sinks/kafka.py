@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -81,7 +81,7 @@ class KafkaSink(RowSink):
                 return
         raise SinkError("The broker refuses even a row without its text as too large.")
 
-    def delete(self, sha1hex: str, ids: Collection[str]) -> None:
+    def delete(self, sha1hex: str, id: str) -> None:
         if not self._produce(sha1hex, None):
             raise SinkError("The broker refuses even a tombstone as too large.")
 

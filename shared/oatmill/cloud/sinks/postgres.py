@@ -4,7 +4,7 @@ import codecs
 import json
 import socket
 import ssl
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -67,9 +67,9 @@ class PostgresSink(RowSink):
             for piece in pieces:
                 connection.run(table.APPEND, sha1hex=row.sha1hex, piece=piece)
 
-    def delete(self, sha1hex: str, ids: Collection[str]) -> None:
+    def delete(self, sha1hex: str, id: str) -> None:
         with self._transaction(sha1hex) as connection:
-            connection.run(table.DELETE, sha1hex=sha1hex, ids=list(ids))
+            connection.run(table.DELETE, sha1hex=sha1hex, id=id)
 
     def close(self) -> None:
         from pg8000.exceptions import Error
@@ -160,9 +160,9 @@ def _pieces(text: Text) -> Iterator[str]:
 
 
 def _storable(value: Any) -> Any:
-    """Replace NUL, which neither text nor JSONB can hold, and lone surrogates, which UTF-8 cannot."""
+    """Make a space of NUL, which neither text nor JSONB can hold, and a ? of a lone surrogate."""
     if isinstance(value, str):
-        return value.encode(errors="replace").decode().replace("\0", "\ufffd")
+        return value.encode(errors="replace").decode().replace("\0", " ")
     if isinstance(value, dict):
         return {name: _storable(inner) for name, inner in value.items()}
     return list(map(_storable, value)) if isinstance(value, list) else value

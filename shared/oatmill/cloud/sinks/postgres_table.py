@@ -33,7 +33,7 @@ VALUES (
 ON CONFLICT (sha1hex) DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in _COLUMNS)}
 """
 APPEND = "UPDATE pdftotext SET text = text || :piece, search_complete = false WHERE sha1hex = :sha1hex"
-DELETE = "DELETE FROM pdftotext WHERE sha1hex = :sha1hex AND id = ANY(:ids)"
+DELETE = "DELETE FROM pdftotext WHERE sha1hex = :sha1hex AND id = :id"
 
 _PRESENT = "SELECT attname FROM pg_attribute WHERE attrelid = to_regclass('pdftotext')"
 _CREATE = "CREATE TABLE IF NOT EXISTS pdftotext (sha1hex text PRIMARY KEY)"

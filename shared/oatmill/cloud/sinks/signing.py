@@ -2,12 +2,12 @@
 
 import secrets
 from base64 import b64encode
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from boto3.dynamodb.conditions import Attr
 
 from oatmill.cloud.storage.items import FORMAT_VERSION
+from oatmill.cloud.storage.table import unless_overtaken
 
 if TYPE_CHECKING:
     from mypy_boto3_dynamodb.service_resource import Table as DynamoTable
@@ -21,7 +21,7 @@ def stack_secret(table: "DynamoTable") -> str:
     """Return the secret, which whoever first asks for it makes."""
     while not (item := table.get_item(Key=_KEY, ConsistentRead=True).get("Item")):
         secret = f"whsec_{b64encode(secrets.token_bytes(SECRET_BYTES)).decode()}"
-        with suppress(table.meta.client.exceptions.ConditionalCheckFailedException):
+        with unless_overtaken():
             table.put_item(
                 Item={**_KEY, "secret": secret, "format_version": FORMAT_VERSION},
                 ConditionExpression=Attr("pk").not_exists(),
