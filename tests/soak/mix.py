@@ -15,6 +15,8 @@ ODD_KEYS = (
     "what?is#this&{}=.pdf",
     None,  # 1,024 bytes
 )
+# Of each hundred uploads, these are all scans, so that they have to wait for OCR.
+SCAN_BURST = range(20, 30)
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,9 @@ def mix(count, random):
     for number in range(count):
         key, roll = key_for(number, random), random.random()
         earlier = [upload for upload in uploads if upload.text]
-        if roll < 0.02:
+        if number % 100 in SCAN_BURST:
+            uploads.append(scan(key, number))
+        elif roll < 0.02:
             uploads.append(Upload(f"folder {number}/", b"", "folder marker"))
         elif roll < 0.14:
             error, body = random.choice(bad_files(number))
@@ -44,16 +48,18 @@ def mix(count, random):
             text = f"Replacement {number}"
             uploads.append(Upload(random.choice(earlier[-10:]).key, text_pdf([[text]]), "overwrite", text))
         elif roll < 0.44:
-            typed = text_pdf([[f"Cover {number}"]])
-            uploads.append(
-                Upload(key, join_pdfs(typed, scan_pdf(["Barley and oats"])), "scan", "Barley and oats")
-            )
+            uploads.append(scan(key, number))
         elif roll < 0.52:
             uploads.append(Upload(key, docx(paragraph(f"Memo {number}")), "DOCX", f"Memo {number}"))
         else:
             pages = [[f"Ledger {number} page {page}"] for page in range(random.randint(1, 12))]
             uploads.append(Upload(key, text_pdf(pages), "native", pages[-1][0]))
     return uploads
+
+
+def scan(key, number):
+    body = join_pdfs(text_pdf([[f"Cover {number}"]]), scan_pdf(["Barley and oats"]))
+    return Upload(key, body, "scan", "Barley and oats")
 
 
 def key_for(number, random):
