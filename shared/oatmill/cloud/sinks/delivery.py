@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from aws_lambda_powertools.utilities.parameters.exceptions import GetParameterError
 from pydantic import ValidationError
 
 from oatmill.cloud.sinks import parse_sinks
@@ -154,7 +155,7 @@ class _Batch:
 def _report(error: Exception, sink: str, message_id: str) -> None:
     if isinstance(error, _NotNow | Busy):
         return
-    if isinstance(error, (SinkError, InvalidOption, *SERVICE_ERRORS)):
+    if isinstance(error, (SinkError, InvalidOption, GetParameterError, *SERVICE_ERRORS)):
         cause = str(error)
     else:
         # Its message might quote a document or an address.

@@ -53,7 +53,7 @@ def take_turn(sink: str, sha1hex: str, owner: str, deadline: float, table: "Dyna
     finally:
         with unless_overtaken():
             if turn.sent:
-                note = {"sent": turn.sent, "expires": now + REMEMBER_SENT_SECONDS}
+                note: dict[str, Any] = {"sent": turn.sent, "expires": now + REMEMBER_SENT_SECONDS}
                 table.put_item(Item=item | note, ConditionExpression=is_own)
             else:
                 table.delete_item(Key=key, ConditionExpression=is_own)
