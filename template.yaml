@@ -2,6 +2,8 @@ AWSTemplateFormatVersion: "2010-09-09"
 Transform: AWS::Serverless-2016-10-31
 Description: Oatmill reads the documents put in a bucket, with OCR for the pages that need it.
 
+# The nested stacks in templates/ hold only what an update may make anew: rights, the sinks' queue, and alarms.
+
 Parameters:
   ExistingBucket:
     Type: String
@@ -55,11 +57,19 @@ Parameters:
     MinValue: 1
     MaxValue: 40
     Description: How many batches of one document are read at once.
+  OcrQueueConcurrency:
+    Type: Number
+    Default: 0
+    MinValue: 0
+    MaxValue: 1000
+    Description: >-
+      How many batches are read at once over all documents, from 2 up.
+      0 means OcrReservedConcurrency if that is set, and otherwise 3, which suits a new account's quota of 10.
   OcrReservedConcurrency:
     Type: Number
     Default: 0
     MinValue: 0
-    Description: Bounds OCR over all documents, or 0 for no bound. A new account has no concurrency to reserve.
+    Description: Reserves and bounds OCR calls, the API's too, or 0 for neither. A new account has none to reserve.
   ReprocessSchedule:
     Type: String
     Default: rate(15 minutes)
@@ -98,23 +108,86 @@ Parameters:
     Type: Number
     Default: 30
     AllowedValues: [1, 7, 14, 30, 90, 180, 365]
+  Architecture:
+    Type: String
+    Default: x86_64
+    AllowedValues: [x86_64, arm64]
+    Description: The functions' processor. The layer and the OCR image must be built for it.
+  PermissionsBoundary:
+    Type: String
+    Default: ""
+    Description: The ARN of a policy that bounds every role of the stack.
+  KmsKey:
+    Type: String
+    Default: ""
+    AllowedPattern: "(arn:[^:]+:kms:[^:]+:[0-9]+:key/.+)?"
+    ConstraintDescription: must be the ARN of a key, not an alias
+    Description: The ARN of a KMS key for all that the stack stores. Its policy must admit EventBridge, logs and alarms.
+  Subnets:
+    Type: String
+    Default: ""
+    AllowedPattern: "(subnet-[0-9a-f]+(,subnet-[0-9a-f]+)*)?"
+    Description: Private subnets to run every function in, separated by commas.
+  SecurityGroups:
+    Type: String
+    Default: ""
+    AllowedPattern: "(sg-[0-9a-f]+(,sg-[0-9a-f]+)*)?"
+    Description: The functions' security groups in those subnets, separated by commas.
+  AccessLogs:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Whether the API's gateway logs every request.
+  AccessLogBucket:
+    Type: String
+    Default: ""
+    Description: A bucket of yours that takes the server access logs of the stack's buckets.
+  Tracing:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Whether X-Ray traces the functions and the workflow.
+
+Rules:
+  SubnetsHaveSecurityGroups:
+    Assertions:
+      - AssertDescription: Give both Subnets and SecurityGroups, or neither.
+        Assert: !Or
+          - !And [!Equals [!Ref Subnets, ""], !Equals [!Ref SecurityGroups, ""]]
+          - !And [!Not [!Equals [!Ref Subnets, ""]], !Not [!Equals [!Ref SecurityGroups, ""]]]
+  QueueTakesTwoOrMore:
+    Assertions:
+      - AssertDescription: OcrQueueConcurrency cannot be 1. For one call at a time, set OcrReservedConcurrency=1.
+        Assert: !Not [!Equals [!Ref OcrQueueConcurrency, "1"]]
 
 Conditions:
   MakesBucket: !Equals [!Ref ExistingBucket, ""]
-  HasBucketKey: !Not [!Equals [!Ref ExistingBucketKey, ""]]
   HasUploadPrefix: !Not [!Equals [!Ref UploadPrefix, ""]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   ReservesOcr: !Not [!Equals [!Ref OcrReservedConcurrency, "0"]]
+  ReservesOneOcrCall: !Equals [!Ref OcrReservedConcurrency, "1"]
+  BoundsOcrQueue: !Not [!Equals [!Ref OcrQueueConcurrency, "0"]]
+  HasBoundary: !Not [!Equals [!Ref PermissionsBoundary, ""]]
+  HasKey: !Not [!Equals [!Ref KmsKey, ""]]
+  HasNetwork: !And [!Not [!Equals [!Ref Subnets, ""]], !Not [!Equals [!Ref SecurityGroups, ""]]]
+  LogsRequests: !Equals [!Ref AccessLogs, "true"]
+  LogsBuckets: !Not [!Equals [!Ref AccessLogBucket, ""]]
+  Traces: !Equals [!Ref Tracing, "true"]
 
 Globals:
   Function:
-    Architectures: [x86_64]
+    Architectures: [!Ref Architecture]
     MemorySize: 2048
     Timeout: 900
     EphemeralStorage:
       Size: 4096 # a file of 1 GB, its repaired copy and its pages
     LoggingConfig:
       LogGroup: !Ref Logs
+    Tracing: !If [Traces, Active, PassThrough]
+    VpcConfig: !If
+      - HasNetwork
+      - {SubnetIds: !Split [",", !Ref Subnets], SecurityGroupIds: !Split [",", !Ref SecurityGroups]}
+      - !Ref AWS::NoValue
     Environment:
       Variables:
         STACK_NAME: !Ref AWS::StackName
@@ -136,9 +209,16 @@ Resources:
     Properties:
       BucketEncryption:
         ServerSideEncryptionConfiguration:
-          - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
+          - !If
+            - HasKey
+            - {ServerSideEncryptionByDefault: {SSEAlgorithm: "aws:kms", KMSMasterKeyID: !Ref KmsKey}, BucketKeyEnabled: true}
+            - {ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}}
       PublicAccessBlockConfiguration:
         {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
+      LoggingConfiguration: !If
+        - LogsBuckets
+        - {DestinationBucketName: !Ref AccessLogBucket, LogFilePrefix: !Sub "${AWS::StackName}/uploads/"}
+        - !Ref AWS::NoValue
       CorsConfiguration:
         CorsRules:
           - {AllowedOrigins: [!Ref WebOrigin], AllowedMethods: [POST], AllowedHeaders: ["*"], MaxAge: 3600}
@@ -174,9 +254,16 @@ Resources:
     Properties:
       BucketEncryption:
         ServerSideEncryptionConfiguration:
-          - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
+          - !If
+            - HasKey
+            - {ServerSideEncryptionByDefault: {SSEAlgorithm: "aws:kms", KMSMasterKeyID: !Ref KmsKey}, BucketKeyEnabled: true}
+            - {ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}}
       PublicAccessBlockConfiguration:
         {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
+      LoggingConfiguration: !If
+        - LogsBuckets
+        - {DestinationBucketName: !Ref AccessLogBucket, LogFilePrefix: !Sub "${AWS::StackName}/results/"}
+        - !Ref AWS::NoValue
       CorsConfiguration:
         CorsRules:
           - {AllowedOrigins: [!Ref WebOrigin], AllowedMethods: [GET], AllowedHeaders: ["*"], MaxAge: 3600}
@@ -185,7 +272,7 @@ Resources:
           - Id: parts
             Status: Enabled
             Prefix: work/
-            ExpirationInDays: 3 # longer than any execution
+            ExpirationInDays: 15 # longer than any execution
 
   ResultsBucketPolicy:
     Type: AWS::S3::BucketPolicy
@@ -210,6 +297,7 @@ Resources:
     Properties:
       BillingMode: PAY_PER_REQUEST
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: !If [HasKey, {SSEEnabled: true, SSEType: KMS, KMSMasterKeyId: !Ref KmsKey}, !Ref AWS::NoValue]
       TimeToLiveSpecification: {AttributeName: expires, Enabled: true}
       AttributeDefinitions:
         - {AttributeName: pk, AttributeType: S}
@@ -249,19 +337,22 @@ Resources:
     Properties:
       Description: The passwords to try on locked PDFs, as a JSON list of strings.
       SecretString: "[]"
+      KmsKeyId: !If [HasKey, !Ref KmsKey, !Ref AWS::NoValue]
 
   Sinks:
     Type: AWS::SecretsManager::Secret
     Properties:
       Description: The addresses that results are sent to, as a JSON list of strings.
       SecretString: "[]"
+      KmsKeyId: !If [HasKey, !Ref KmsKey, !Ref AWS::NoValue]
 
   Logs:
     Type: AWS::Logs::LogGroup
     Properties:
       RetentionInDays: !Ref LogRetentionDays
+      KmsKeyId: !If [HasKey, !Ref KmsKey, !Ref AWS::NoValue]
 
-  # From the bucket to the queue.
+  # The queues. Each hides a message for six times its function's timeout, so that Lambda can retry a throttled call.
 
   UploadRule:
     Type: AWS::Events::Rule
@@ -279,19 +370,32 @@ Resources:
   Queue:
     Type: AWS::SQS::Queue
     Properties:
-      SqsManagedSseEnabled: true
+      SqsManagedSseEnabled: !If [HasKey, false, true]
+      KmsMasterKeyId: !If [HasKey, !Ref KmsKey, !Ref AWS::NoValue]
       MessageRetentionPeriod: 1209600
-      VisibilityTimeout: 1080 # longer than the function, and than the lease it holds
+      VisibilityTimeout: 5400
       RedrivePolicy:
         deadLetterTargetArn: !GetAtt DeadLetters.Arn
         maxReceiveCount: 12
 
+  OcrQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      SqsManagedSseEnabled: !If [HasKey, false, true]
+      KmsMasterKeyId: !If [HasKey, !Ref KmsKey, !Ref AWS::NoValue]
+      MessageRetentionPeriod: 1209600 # longer than any execution
+      VisibilityTimeout: 5400
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt DeadLetters.Arn
+        maxReceiveCount: 250 # more than throttling can use up while an execution lasts
+
   DeadLetters:
     Type: AWS::SQS::Queue
     Properties:
-      SqsManagedSseEnabled: true
+      SqsManagedSseEnabled: !If [HasKey, false, true]
+      KmsMasterKeyId: !If [HasKey, !Ref KmsKey, !Ref AWS::NoValue]
       MessageRetentionPeriod: 1209600
-      VisibilityTimeout: 360
+      VisibilityTimeout: 1800
 
   QueuePolicy:
     Type: AWS::SQS::QueuePolicy
@@ -321,7 +425,30 @@ Resources:
             Condition:
               ArnEquals: {aws:SourceArn: !GetAtt UploadRule.Arn}
 
-  # The work. A role has s3:ListBucket where it must tell a missing object from a forbidden one.
+  # The work. The roles are written out: SAM's would reach every queue, log and network interface of the account.
+  # Their rights are in the nested stack, but for those that name a function or the workflow, which depend on it.
+
+  Policies:
+    Type: AWS::CloudFormation::Stack
+    Properties:
+      TemplateURL: templates/policies.yaml
+      Parameters:
+        UploadBucketName: !If [MakesBucket, !Ref UploadBucket, !Ref ExistingBucket]
+        UploadPrefix: !Ref UploadPrefix
+        ResultsBucketArn: !GetAtt ResultsBucket.Arn
+        TableArn: !GetAtt Table.Arn
+        LogsArn: !GetAtt Logs.Arn
+        QueueArn: !GetAtt Queue.Arn
+        OcrQueueArn: !GetAtt OcrQueue.Arn
+        DeadLettersArn: !GetAtt DeadLetters.Arn
+        DeliveriesArn: !GetAtt Delivery.Outputs.QueueArn
+        PasswordsArn: !GetAtt Passwords.Id
+        SinksArn: !GetAtt Sinks.Id
+        ApiTokenArn: !GetAtt ApiToken.Id
+        ExistingBucketKey: !Ref ExistingBucketKey
+        KmsKey: !Ref KmsKey
+        Subnets: !Ref Subnets
+        Tracing: !Ref Tracing
 
   Layer:
     Type: AWS::Serverless::LayerVersion
@@ -329,6 +456,7 @@ Resources:
       Description: The oatmill package and its dependencies, staged by "make layer".
       ContentUri: layers/staged
       CompatibleRuntimes: [python3.13]
+      RetentionPolicy: Delete
 
   ExtractFunction:
     Type: AWS::Serverless::Function
@@ -356,22 +484,28 @@ Resources:
             FunctionResponseTypes: [ReportBatchItemFailures]
             ScalingConfig:
               MaximumConcurrency: !Ref ExtractConcurrency
+      Role: !GetAtt ExtractFunctionRole.Arn
+
+  ExtractFunctionRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
+      ManagedPolicyArns:
+        - !GetAtt Policies.Outputs.FunctionPolicy
+        - !GetAtt Policies.Outputs.ExtractPolicy
+        - !GetAtt Policies.Outputs.ReadUploadsPolicy
+        - !GetAtt Policies.Outputs.EndDocumentPolicy
       Policies:
-        - !Ref ReadUploadsPolicy
-        - !Ref EndDocumentPolicy
-        - Statement:
-            - Effect: Allow
-              Action: [s3:PutObject, s3:DeleteObject]
-              Resource: !Sub ${ResultsBucket.Arn}/work/*
-            - Effect: Allow
-              Action: states:StartExecution
-              Resource: !Ref Workflow
-            - Effect: Allow
-              Action: secretsmanager:GetSecretValue
-              Resource: !GetAtt Passwords.Id
-            - Effect: Allow
-              Action: sqs:ChangeMessageVisibility
-              Resource: !GetAtt Queue.Arn
+        - PolicyName: start-workflow
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: states:StartExecution
+                Resource: !Ref Workflow
 
   OcrFunction:
     Type: AWS::Serverless::Function
@@ -387,20 +521,41 @@ Resources:
       ImageConfig:
         Command: [handler.handler]
       ReservedConcurrentExecutions: !If [ReservesOcr, !Ref OcrReservedConcurrency, !Ref AWS::NoValue]
-      Policies:
-        - Statement:
-            - Effect: Allow
-              Action: s3:ListBucket
-              Resource: !GetAtt ResultsBucket.Arn
-            - Effect: Allow
-              Action: [s3:GetObject, s3:PutObject]
-              Resource:
-                - !Sub ${ResultsBucket.Arn}/work/*
-                - !Sub ${ResultsBucket.Arn}/uploads/*
-                - !Sub ${ResultsBucket.Arn}/uploads-long/*
-            - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:Query]
-              Resource: !GetAtt Table.Arn
+      Environment:
+        Variables:
+          OCR_QUEUE_URL: !Ref OcrQueue
+      Events:
+        DailyProbe: # Lambda deactivates an image that idles for weeks, and refuses the call that wakes it
+          Type: Schedule
+          Properties:
+            Schedule: rate(1 day)
+            Input: '{"direct": null, "seconds": 30}'
+      Role: !GetAtt OcrFunctionRole.Arn
+
+  OcrFunctionRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
+      ManagedPolicyArns:
+        - !GetAtt Policies.Outputs.FunctionPolicy
+        - !GetAtt Policies.Outputs.OcrPolicy
+
+  OcrFunctionBatches:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      EventSourceArn: !GetAtt OcrQueue.Arn
+      FunctionName: !Ref OcrFunction
+      BatchSize: 1
+      ScalingConfig: !If
+        - ReservesOneOcrCall # Lambda takes no maximum below 2, nor one above what is reserved
+        - !Ref AWS::NoValue
+        - MaximumConcurrency: !If
+            - BoundsOcrQueue
+            - !Ref OcrQueueConcurrency
+            - !If [ReservesOcr, !Ref OcrReservedConcurrency, 3]
 
   MergeFunction:
     Type: AWS::Serverless::Function
@@ -410,70 +565,49 @@ Resources:
       Handler: handler.handler
       Runtime: python3.13
       Layers: [!Ref Layer]
-      Policies:
-        - !Ref EndDocumentPolicy
-        - Statement:
-            - Effect: Allow
-              Action: [s3:GetObject, s3:DeleteObject]
-              Resource: !Sub ${ResultsBucket.Arn}/work/*
-            - Effect: Allow
-              Action: [s3:PutObject, s3:DeleteObject]
-              Resource: !Sub ${ResultsBucket.Arn}/documents/*
+      Role: !GetAtt MergeFunctionRole.Arn
 
-  ReadUploadsPolicy:
-    Type: AWS::IAM::ManagedPolicy
+  MergeFunctionRole:
+    Type: AWS::IAM::Role
     Properties:
-      Description: Read the objects of the upload bucket.
-      PolicyDocument:
+      AssumeRolePolicyDocument:
         Version: "2012-10-17"
-        Statement:
-          - Effect: Allow
-            Action: [s3:GetObject, s3:ListBucket]
-            Resource: !If
-              - MakesBucket
-              - [!GetAtt UploadBucket.Arn, !Sub "${UploadBucket.Arn}/*"]
-              - - !Sub arn:${AWS::Partition}:s3:::${ExistingBucket}
-                - !Sub arn:${AWS::Partition}:s3:::${ExistingBucket}/*
-          - !If
-            - HasBucketKey
-            - {Effect: Allow, Action: kms:Decrypt, Resource: !Ref ExistingBucketKey}
-            - !Ref AWS::NoValue
-
-  EndDocumentPolicy:
-    Type: AWS::IAM::ManagedPolicy
-    Properties:
-      Description: Record how a document ended, write its receipts and send its event.
-      PolicyDocument:
-        Version: "2012-10-17"
-        Statement:
-          - Effect: Allow
-            Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:BatchWriteItem, dynamodb:Query]
-            Resource: !GetAtt Table.Arn
-          - Effect: Allow
-            Action: s3:DeleteObject
-            Resource: !Sub ${ResultsBucket.Arn}/documents/*
-          - Effect: Allow
-            Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
-            Resource: [!Sub "${ResultsBucket.Arn}/uploads/*", !Sub "${ResultsBucket.Arn}/uploads-long/*"]
-          - Effect: Allow
-            Action: s3:ListBucket
-            Resource: !GetAtt ResultsBucket.Arn
-          - Effect: Allow
-            Action: events:PutEvents
-            Resource: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:event-bus/default
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
+      ManagedPolicyArns:
+        - !GetAtt Policies.Outputs.FunctionPolicy
+        - !GetAtt Policies.Outputs.MergePolicy
+        - !GetAtt Policies.Outputs.EndDocumentPolicy
 
   Workflow:
     Type: AWS::Serverless::StateMachine
     Properties:
       DefinitionUri: functions/workflow.asl.json
       DefinitionSubstitutions:
-        OcrFunction: !GetAtt OcrFunction.Arn
+        Partition: !Ref AWS::Partition
+        OcrQueue: !Ref OcrQueue
         MergeFunction: !GetAtt MergeFunction.Arn
+      Tracing:
+        Enabled: !If [Traces, true, false]
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
       Policies:
         - Statement:
             - Effect: Allow
+              Action: sqs:SendMessage
+              Resource: !GetAtt OcrQueue.Arn
+            - Effect: Allow # an execution keeps its definition through an update, and an older one calls OCR itself
               Action: lambda:InvokeFunction
               Resource: [!GetAtt OcrFunction.Arn, !GetAtt MergeFunction.Arn]
+            - !If
+              - HasKey
+              - {Effect: Allow, Action: [kms:Decrypt, kms:GenerateDataKey], Resource: !Ref KmsKey}
+              - !Ref AWS::NoValue
+            - !If
+              - Traces
+              - Effect: Allow
+                Action: [xray:PutTraceSegments, xray:PutTelemetryRecords, xray:GetSamplingRules, xray:GetSamplingTargets]
+                Resource: "*"
+              - !Ref AWS::NoValue
 
   # What goes wrong, and what goes stale.
 
@@ -510,7 +644,21 @@ Resources:
               detail:
                 stateMachineArn: [!Ref Workflow]
                 status: [FAILED, TIMED_OUT, ABORTED]
-      Policies: [!Ref ReadUploadsPolicy, !Ref EndDocumentPolicy, !Ref WatchWorkflowPolicy]
+      Role: !GetAtt RecoverFunctionRole.Arn
+
+  RecoverFunctionRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
+      ManagedPolicyArns:
+        - !GetAtt Policies.Outputs.FunctionPolicy
+        - !GetAtt Policies.Outputs.RecoverPolicy
+        - !GetAtt Policies.Outputs.ReadUploadsPolicy
+        - !GetAtt Policies.Outputs.EndDocumentPolicy
+        - !Ref WatchWorkflowPolicy
 
   ReprocessFunction:
     Type: AWS::Serverless::Function
@@ -532,7 +680,7 @@ Resources:
           DEFAULT_EXPORTS: !Ref DefaultExports
           DEFAULT_OPTIONS: !Ref DefaultOptions
           BUILD_ID: !Ref BuildId
-          DELIVERY_QUEUE_URL: !Ref Deliveries
+          DELIVERY_QUEUE_URL: !GetAtt Delivery.Outputs.QueueUrl
           REPROCESS_BUDGET: !Ref ReprocessBudget
           SUPERSEDED_DAYS: !Ref SupersededRevisionDays
       Events:
@@ -540,30 +688,21 @@ Resources:
           Type: Schedule
           Properties:
             Schedule: !Ref ReprocessSchedule
-      Policies:
-        - !Ref ReadUploadsPolicy
-        - !Ref EndDocumentPolicy
+      Role: !GetAtt ReprocessFunctionRole.Arn
+
+  ReprocessFunctionRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
+      ManagedPolicyArns:
+        - !GetAtt Policies.Outputs.FunctionPolicy
+        - !GetAtt Policies.Outputs.ReprocessPolicy
+        - !GetAtt Policies.Outputs.ReadUploadsPolicy
+        - !GetAtt Policies.Outputs.EndDocumentPolicy
         - !Ref WatchWorkflowPolicy
-        - Statement:
-            - Effect: Allow
-              Action: dynamodb:Query
-              Resource:
-                - !Sub ${Table.Arn}/index/by-baseline
-                - !Sub ${Table.Arn}/index/by-lease
-                - !Sub ${Table.Arn}/index/by-due
-                - !Sub ${Table.Arn}/index/by-status
-            - Effect: Allow
-              Action: sqs:GetQueueAttributes
-              Resource: [!GetAtt Queue.Arn, !GetAtt Deliveries.Arn]
-            - Effect: Allow
-              Action: dynamodb:DeleteItem
-              Resource: !GetAtt Table.Arn
-            - Effect: Allow
-              Action: sqs:SendMessage
-              Resource: !GetAtt Queue.Arn
-            - Effect: Allow
-              Action: s3:DeleteObject
-              Resource: [!Sub "${ResultsBucket.Arn}/documents/*", !Sub "${ResultsBucket.Arn}/work/*"]
 
   WatchWorkflowPolicy:
     Type: AWS::IAM::ManagedPolicy
@@ -578,60 +717,11 @@ Resources:
 
   # From the stack's events to the sinks.
 
-  DeliveryRule:
-    Type: AWS::Events::Rule
+  Delivery:
+    Type: AWS::CloudFormation::Stack
     Properties:
-      EventPattern:
-        source: [oatmill]
-        detail-type: [Upload Ended, Document Ended, Document Erased]
-        detail:
-          stack: [!Ref AWS::StackName]
-      Targets:
-        - {Id: queue, Arn: !GetAtt Deliveries.Arn, DeadLetterConfig: {Arn: !GetAtt DeliveryDeadLetters.Arn}}
-
-  Deliveries:
-    Type: AWS::SQS::Queue
-    Properties:
-      SqsManagedSseEnabled: true
-      MessageRetentionPeriod: 1209600
-      VisibilityTimeout: 720
-      RedrivePolicy:
-        deadLetterTargetArn: !GetAtt DeliveryDeadLetters.Arn
-        maxReceiveCount: 210 # a day of pauses that grow to between 7.5 and 15 minutes
-
-  DeliveryDeadLetters:
-    Type: AWS::SQS::Queue
-    Properties:
-      SqsManagedSseEnabled: true
-      MessageRetentionPeriod: 1209600
-
-  DeliveriesPolicy:
-    Type: AWS::SQS::QueuePolicy
-    Properties:
-      Queues: [!Ref Deliveries]
-      PolicyDocument:
-        Version: "2012-10-17"
-        Statement:
-          - Effect: Allow
-            Principal: {Service: events.amazonaws.com}
-            Action: sqs:SendMessage
-            Resource: !GetAtt Deliveries.Arn
-            Condition:
-              ArnEquals: {aws:SourceArn: !GetAtt DeliveryRule.Arn}
-
-  DeliveryDeadLettersPolicy:
-    Type: AWS::SQS::QueuePolicy
-    Properties:
-      Queues: [!Ref DeliveryDeadLetters]
-      PolicyDocument:
-        Version: "2012-10-17"
-        Statement:
-          - Effect: Allow
-            Principal: {Service: events.amazonaws.com}
-            Action: sqs:SendMessage
-            Resource: !GetAtt DeliveryDeadLetters.Arn
-            Condition:
-              ArnEquals: {aws:SourceArn: !GetAtt DeliveryRule.Arn}
+      TemplateURL: templates/delivery.yaml
+      Parameters: {ParentName: !Ref AWS::StackName, KmsKey: !Ref KmsKey}
 
   DeliverFunction:
     Type: AWS::Serverless::Function
@@ -647,40 +737,29 @@ Resources:
         Size: 512
       Environment:
         Variables:
-          DELIVERY_QUEUE_URL: !Ref Deliveries
+          DELIVERY_QUEUE_URL: !GetAtt Delivery.Outputs.QueueUrl
           SINKS_SECRET: !Ref Sinks
       Events:
         Deliveries:
           Type: SQS
           Properties:
-            Queue: !GetAtt Deliveries.Arn
+            Queue: !GetAtt Delivery.Outputs.QueueArn
             BatchSize: 10
             FunctionResponseTypes: [ReportBatchItemFailures]
             ScalingConfig:
               MaximumConcurrency: 2
-      Policies:
-        - Statement:
-            - Effect: Allow
-              Action: [sqs:SendMessage, sqs:ChangeMessageVisibility]
-              Resource: !GetAtt Deliveries.Arn
-            - Effect: Allow
-              Action: secretsmanager:GetSecretValue
-              Resource: !GetAtt Sinks.Id
-            - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:DeleteItem]
-              Resource: !GetAtt Table.Arn
-            - Effect: Allow
-              Action: dynamodb:Query
-              Resource:
-                - !GetAtt Table.Arn
-                - !Sub ${Table.Arn}/index/by-sha1hex
-                - !Sub ${Table.Arn}/index/by-status
-            - Effect: Allow
-              Action: s3:ListBucket
-              Resource: !GetAtt ResultsBucket.Arn
-            - Effect: Allow
-              Action: s3:GetObject
-              Resource: !Sub ${ResultsBucket.Arn}/documents/*
+      Role: !GetAtt DeliverFunctionRole.Arn
+
+  DeliverFunctionRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
+      ManagedPolicyArns:
+        - !GetAtt Policies.Outputs.FunctionPolicy
+        - !GetAtt Policies.Outputs.DeliverPolicy
 
   # The HTTP API. Every request goes to the function, which checks the token and knows the routes.
 
@@ -689,6 +768,7 @@ Resources:
     Properties:
       Description: The API's bearer token. Put a new value here to rotate it.
       GenerateSecretString: {PasswordLength: 40, ExcludePunctuation: true}
+      KmsKeyId: !If [HasKey, !Ref KmsKey, !Ref AWS::NoValue]
 
   ApiFunction:
     Type: AWS::Serverless::Function
@@ -704,60 +784,34 @@ Resources:
       Environment:
         Variables:
           QUEUE_URL: !Ref Queue
-          DELIVERY_QUEUE_URL: !Ref Deliveries
+          DELIVERY_QUEUE_URL: !GetAtt Delivery.Outputs.QueueUrl
           TOKEN_SECRET: !Ref ApiToken
           OCR_FUNCTION: !Ref OcrFunction
           OCR_CONCURRENCY: !Ref ApiOcrConcurrency
           DEFAULT_EXPORTS: !Ref DefaultExports
           DEFAULT_OPTIONS: !Ref DefaultOptions
+      Role: !GetAtt ApiFunctionRole.Arn
+
+  ApiFunctionRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}]
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
+      ManagedPolicyArns:
+        - !GetAtt Policies.Outputs.FunctionPolicy
+        - !GetAtt Policies.Outputs.ApiPolicy
+        - !GetAtt Policies.Outputs.ReadUploadsPolicy
+        - !GetAtt Policies.Outputs.EndDocumentPolicy
       Policies:
-        - !Ref ReadUploadsPolicy
-        - !Ref EndDocumentPolicy
-        - Statement:
-            - Effect: Allow
-              Action: sqs:GetQueueAttributes
-              Resource: [!GetAtt Queue.Arn, !GetAtt Deliveries.Arn]
-            - Effect: Allow
-              Action: secretsmanager:GetSecretValue
-              Resource: !GetAtt ApiToken.Id
-            - Effect: Allow
-              Action: lambda:InvokeFunction
-              Resource: !GetAtt OcrFunction.Arn
-            - Effect: Allow
-              Action: sqs:SendMessage
-              Resource: !GetAtt Queue.Arn
-            - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:DeleteItem]
-              Resource: !GetAtt Table.Arn
-            - Effect: Allow
-              Action: dynamodb:Query
-              Resource:
-                - !GetAtt Table.Arn
-                - !Sub ${Table.Arn}/index/by-sha1hex
-                - !Sub ${Table.Arn}/index/by-document-id
-                - !Sub ${Table.Arn}/index/by-status
-            - Effect: Allow
-              Action: s3:ListBucket
-              Resource: !GetAtt ResultsBucket.Arn
-            - Effect: Allow
-              Action: s3:PutObject
-              Resource: !If
-                - MakesBucket
-                - !Sub ${UploadBucket.Arn}/${UploadPrefix}api/*
-                - !Sub arn:${AWS::Partition}:s3:::${ExistingBucket}/${UploadPrefix}api/*
-            - !If
-              - HasBucketKey
-              - {Effect: Allow, Action: kms:GenerateDataKey, Resource: !Ref ExistingBucketKey}
-              - !Ref AWS::NoValue
-            - Effect: Allow
-              Action: [s3:GetObject, s3:DeleteObject]
-              Resource: !Sub ${ResultsBucket.Arn}/documents/*
-            - Effect: Allow
-              Action: s3:DeleteObject
-              Resource: !Sub ${ResultsBucket.Arn}/work/*
-            - Effect: Allow
-              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
-              Resource: [!Sub "${ResultsBucket.Arn}/uploads/*", !Sub "${ResultsBucket.Arn}/uploads-long/*"]
+        - PolicyName: call-ocr
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: lambda:InvokeFunction
+                Resource: !GetAtt OcrFunction.Arn
 
   Api:
     Type: AWS::ApiGatewayV2::Api
@@ -789,6 +843,21 @@ Resources:
       DefaultRouteSettings:
         ThrottlingRateLimit: !Ref ApiRateLimit
         ThrottlingBurstLimit: !Ref ApiBurstLimit
+      AccessLogSettings: !If
+        - LogsRequests
+        - DestinationArn: !GetAtt ApiAccessLogs.Arn
+          Format: >-
+            {"time": "$context.requestTime", "id": "$context.requestId", "ip": "$context.identity.sourceIp",
+            "method": "$context.httpMethod", "path": "$context.path", "status": "$context.status",
+            "bytes": "$context.responseLength", "milliseconds": "$context.responseLatency"}
+        - !Ref AWS::NoValue
+
+  ApiAccessLogs:
+    Type: AWS::Logs::LogGroup
+    Condition: LogsRequests
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+      KmsKeyId: !If [HasKey, !Ref KmsKey, !Ref AWS::NoValue]
 
   ApiPermission:
     Type: AWS::Lambda::Permission
@@ -802,108 +871,29 @@ Resources:
 
   Alarms:
     Type: AWS::SNS::Topic
+    Properties:
+      KmsMasterKeyId: !If [HasKey, !Ref KmsKey, !Ref AWS::NoValue]
 
   AlarmSubscription:
     Type: AWS::SNS::Subscription
     Condition: HasAlarmEmail
     Properties: {TopicArn: !Ref Alarms, Protocol: email, Endpoint: !Ref AlarmEmail}
 
-  DeadLetterAlarm:
-    Type: AWS::CloudWatch::Alarm
+  Monitoring:
+    Type: AWS::CloudFormation::Stack
     Properties:
-      AlarmDescription: An upload failed every delivery. "oatmill status" lists it.
-      Namespace: AWS/SQS
-      MetricName: NumberOfMessagesReceived
-      Dimensions: [{Name: QueueName, Value: !GetAtt DeadLetters.QueueName}]
-      Statistic: Sum
-      Period: 300
-      EvaluationPeriods: 1
-      ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 1
-      TreatMissingData: notBreaching
-      AlarmActions: [!Ref Alarms]
-
-  DeliveryAlarm:
-    Type: AWS::CloudWatch::Alarm
-    Properties:
-      AlarmDescription: A sink has refused a result for a day. Mend the sink, then run "oatmill redeliver".
-      Namespace: AWS/SQS
-      MetricName: ApproximateNumberOfMessagesVisible
-      Dimensions: [{Name: QueueName, Value: !GetAtt DeliveryDeadLetters.QueueName}]
-      Statistic: Maximum
-      Period: 300
-      EvaluationPeriods: 1
-      ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 1
-      TreatMissingData: notBreaching
-      AlarmActions: [!Ref Alarms]
-
-  QueueAgeAlarm:
-    Type: AWS::CloudWatch::Alarm
-    Properties:
-      AlarmDescription: An upload has waited for an hour. Raise ExtractConcurrency, or look for errors in the log.
-      Namespace: AWS/SQS
-      MetricName: ApproximateAgeOfOldestMessage
-      Dimensions: [{Name: QueueName, Value: !GetAtt Queue.QueueName}]
-      Statistic: Maximum
-      Period: 300
-      EvaluationPeriods: 1
-      ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 3600
-      TreatMissingData: notBreaching
-      AlarmActions: [!Ref Alarms]
-
-  FaultAlarm:
-    Type: AWS::CloudWatch::Alarm
-    Properties:
-      AlarmDescription: Something failed through no fault of its file. See "oatmill status" and the log.
-      Namespace: Oatmill
-      MetricName: Faults
-      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
-      Statistic: Sum
-      Period: 300
-      EvaluationPeriods: 1
-      ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 1
-      TreatMissingData: notBreaching
-      AlarmActions: [!Ref Alarms]
-
-  FailureAlarm:
-    Type: AWS::CloudWatch::Alarm
-    Properties:
-      AlarmDescription: Ten uploads failed in five minutes. "oatmill status" gives the reasons.
-      Namespace: Oatmill
-      MetricName: Failed
-      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
-      Statistic: Sum
-      Period: 300
-      EvaluationPeriods: 1
-      ComparisonOperator: GreaterThanOrEqualToThreshold
-      Threshold: 10
-      TreatMissingData: notBreaching
-      AlarmActions: [!Ref Alarms]
-
-  Dashboard:
-    Type: AWS::CloudWatch::Dashboard
-    Properties:
-      DashboardBody: !Sub |
-        {"widgets": [
-          {"type": "metric", "width": 12, "properties": {"title": "Documents", "region": "${AWS::Region}", "stat": "Sum", "metrics": [
-            ["Oatmill", "Done", "service", "${AWS::StackName}"],
-            ["Oatmill", "Partial", "service", "${AWS::StackName}"],
-            ["Oatmill", "Failed", "service", "${AWS::StackName}"],
-            ["Oatmill", "Faults", "service", "${AWS::StackName}"]]}},
-          {"type": "metric", "width": 12, "properties": {"title": "Pages", "region": "${AWS::Region}", "stat": "Sum", "metrics": [
-            ["Oatmill", "Pages", "service", "${AWS::StackName}"],
-            ["Oatmill", "OcrPages", "service", "${AWS::StackName}"]]}},
-          {"type": "metric", "width": 12, "properties": {"title": "Queue", "region": "${AWS::Region}", "stat": "Maximum", "metrics": [
-            ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${Queue.QueueName}"],
-            ["AWS/SQS", "ApproximateAgeOfOldestMessage", "QueueName", "${Queue.QueueName}", {"yAxis": "right"}]]}},
-          {"type": "metric", "width": 12, "properties": {"title": "Throttles", "region": "${AWS::Region}", "stat": "Sum", "metrics": [
-            ["AWS/Lambda", "Throttles", "FunctionName", "${ExtractFunction}"],
-            ["AWS/Lambda", "Throttles", "FunctionName", "${OcrFunction}"],
-            ["AWS/Lambda", "Throttles", "FunctionName", "${MergeFunction}"]]}}
-        ]}
+      TemplateURL: templates/monitoring.yaml
+      Parameters:
+        ParentName: !Ref AWS::StackName
+        Topic: !Ref Alarms
+        QueueName: !GetAtt Queue.QueueName
+        OcrQueueName: !GetAtt OcrQueue.QueueName
+        DeadLettersName: !GetAtt DeadLetters.QueueName
+        DeliveriesName: !GetAtt Delivery.Outputs.QueueName
+        DeliveryDeadLettersName: !GetAtt Delivery.Outputs.DeadLettersName
+        ExtractFunctionName: !Ref ExtractFunction
+        OcrFunctionName: !Ref OcrFunction
+        MergeFunctionName: !Ref MergeFunction
 
 Outputs:
   ApiUrl:
@@ -924,6 +914,8 @@ Outputs:
     Value: !Ref Table
   Queue:
     Value: !Ref Queue
+  OcrQueue:
+    Value: !Ref OcrQueue
   DeadLetters:
     Value: !Ref DeadLetters
   Workflow:
@@ -934,7 +926,7 @@ Outputs:
     Description: The log group of every function.
     Value: !Ref Logs
   Dashboard:
-    Value: !Ref Dashboard
+    Value: !GetAtt Monitoring.Outputs.Dashboard
   Passwords:
     Description: The secret that lists the passwords to try on locked PDFs.
     Value: !Ref Passwords
@@ -942,9 +934,9 @@ Outputs:
     Description: The secret that lists the addresses that results are sent to.
     Value: !Ref Sinks
   Deliveries:
-    Value: !Ref Deliveries
+    Value: !GetAtt Delivery.Outputs.QueueUrl
   DeliveryDeadLetters:
-    Value: !Ref DeliveryDeadLetters
+    Value: !GetAtt Delivery.Outputs.DeadLettersUrl
   UploadPrefix:
     Condition: HasUploadPrefix
     Value: !Ref UploadPrefix

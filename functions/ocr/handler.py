@@ -1,18 +1,23 @@
-"""The workflow's Map step, and the reader of the API's scanned pages."""
+"""Takes batches from the OCR queue, and reads the API's scanned pages."""
 
+from oatmill.cloud.scratch import claim_scratch
 from oatmill.engine.workers.pool import warm_up
 
+claim_scratch()
 # The worker loads PDFium while this process loads the rest.
 warm_up()
 
 from typing import Any
 
+from aws_lambda_powertools.utilities.data_classes import SQSEvent
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from oatmill.cloud.messages import BatchRequest, DirectRequest
+from oatmill.cloud.messages import BatchRequest, Delivery, DirectRequest
 from oatmill.cloud.steps.direct import answer
+from oatmill.cloud.steps.ocr_queue import QueuedBatch, take_batch
 from oatmill.cloud.steps.recognize import recognize
 from oatmill.cloud.storage.clients import current_stack
+from oatmill.cloud.storage.visibility import held
 from oatmill.cloud.telemetry import deadline_of, logger, metrics
 
 
@@ -23,5 +28,12 @@ def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
     metrics.add_metric("Batches", "Count", 1)
     if "direct" in event:
         return answer(DirectRequest.model_validate(event)).model_dump(mode="json")
-    request = BatchRequest.model_validate(event)
-    return recognize(request, deadline_of(context), current_stack()).model_dump(exclude_none=True)
+    stack, deadline = current_stack(), deadline_of(context)
+    if "Records" not in event:  # from an execution whose definition has no queue
+        return recognize(BatchRequest.model_validate(event), deadline, stack).model_dump(exclude_none=True)
+    (record,) = SQSEvent(event).records
+    tries = int(record.attributes.approximate_receive_count)
+    delivery = Delivery(message_id=record.message_id, tries=tries, deadline=deadline)
+    with held(stack.settings.ocr_queue_url, record.receipt_handle, stack):
+        take_batch(QueuedBatch.model_validate_json(record.body), delivery, stack)
+    return {}

@@ -10,6 +10,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from oatmill.cloud.messages import Job, Notice
 from oatmill.cloud.steps.abandon import end_dead_letter, end_execution
+from oatmill.cloud.steps.ocr_queue import QueuedBatch, fail_try
 from oatmill.cloud.storage.clients import current_stack
 from oatmill.cloud.telemetry import logger, metrics
 
@@ -18,9 +19,14 @@ processor = BatchProcessor(EventType.SQS, raise_on_entire_batch_failure=False)
 
 def take(record: SQSRecord) -> None:
     try:
+        if "task_token" in record.json_body:
+            batch = QueuedBatch.model_validate(record.json_body)
+            logger.error("A batch was dead-lettered", id=batch.job.id, batch=batch.number)
+            fail_try(batch, "dead_letter", current_stack())
+            return
         notice = Notice.from_event(record.json_body)
     except (ValueError, LookupError, TypeError):
-        logger.error("Dropped a dead letter that names no upload", message_id=record.message_id)
+        logger.error("Dropped a dead letter that names no upload or batch", message_id=record.message_id)
         return
     logger.error("An upload was dead-lettered", key=notice.key, message_id=record.message_id)
     end_dead_letter(notice, record.message_id, current_stack())

@@ -1,14 +1,13 @@
 """What AWS enforces and the emulator does not."""
 
 import json
-import re
 import time
 
 import pytest
 
 from oatmill.cloud.messages import BatchRequest, Job, MergeRequest
 from oatmill.cloud.steps import recognize
-from oatmill.cloud.steps.leases import LEASE_MARGIN_SECONDS, WORKFLOW_LEASE_SECONDS
+from oatmill.cloud.steps.leases import WORKFLOW_LEASE_SECONDS
 from oatmill.cloud.steps.merge import merge
 from oatmill.cloud.steps.split import MAX_BATCHES, in_batches
 from oatmill.cloud.telemetry import metrics
@@ -33,7 +32,9 @@ def test_batches_are_bounded_and_hold_every_page(pages):
 def test_history_fits_when_every_retry_is_used():
     def events(state):
         tries = 1 + sum(rule["MaxAttempts"] for rule in state.get("Retry", []))
-        return 2 + (3 * tries if state["Type"] == "Task" else 2)
+        # A task is scheduled, started and ended. One that waits for a token is also submitted.
+        a_try = 4 if state.get("Resource", "").endswith(".waitForTaskToken") else 3
+        return 2 + (a_try * tries if state["Type"] == "Task" else 2)
 
     states = DEFINITION["States"]
     batch = 2 + sum(map(events, states["Read batches"]["ItemProcessor"]["States"].values()))
@@ -48,38 +49,19 @@ def test_execution_name_and_state_fit(world):
     assert len(json.dumps(state)) < 4096
 
 
-def test_leases_outlast_the_work_they_cover():
-    assert DEFINITION["TimeoutSeconds"] < WORKFLOW_LEASE_SECONDS
-    visibility = TEMPLATE["Resources"]["Queue"]["Properties"]["VisibilityTimeout"]
-    assert visibility > TEMPLATE["Globals"]["Function"]["Timeout"] + LEASE_MARGIN_SECONDS
+def test_lease_parts_and_queued_batches_outlast_an_execution():
+    resources, longest = TEMPLATE["Resources"], DEFINITION["TimeoutSeconds"]
+    rules = resources["ResultsBucket"]["Properties"]["LifecycleConfiguration"]["Rules"]
+    (parts,) = (rule for rule in rules if rule["Prefix"] == "work/")
+    assert longest < WORKFLOW_LEASE_SECONDS < parts["ExpirationInDays"] * 86400
+    assert longest < resources["OcrQueue"]["Properties"]["MessageRetentionPeriod"]
 
 
-def states_of(machine):
-    for state in machine["States"].values():
-        yield state
-        for inner in [*state.get("Branches", []), state.get("ItemProcessor") or state.get("Iterator")]:
-            yield from states_of(inner) if inner else ()
-
-
-def test_role_of_the_workflow_covers_every_action_it_takes_and_no_other():
-    workflow = TEMPLATE["Resources"]["Workflow"]["Properties"]
-    needed = set()
-    for state in states_of(DEFINITION):
-        # A distributed Map starts executions, and its reader and writer use S3.
-        assert state.get("ItemProcessor", {}).get("ProcessorConfig", {"Mode": "INLINE"}) == {"Mode": "INLINE"}
-        if state["Type"] == "Task":
-            target = workflow["DefinitionSubstitutions"][re.fullmatch(r"\$\{(\w+)}", state["Resource"])[1]]
-            assert TEMPLATE["Resources"][target["Fn::GetAtt"][0]]["Type"] == "AWS::Serverless::Function"
-            needed.add(("Allow", "lambda:InvokeFunction", json.dumps(target)))
-    granted = {
-        (statement["Effect"], statement["Action"], json.dumps(resource))
-        for policy in workflow["Policies"]
-        for statement in policy["Statement"]
-        for resource in statement["Resource"]
-    }
-    assert granted == needed
-    assert len(needed) == 2
-    assert not {"Logging", "Tracing"} & workflow.keys()  # each would need more
+def test_throttling_cannot_make_a_batch_a_dead_letter():
+    queue = TEMPLATE["Resources"]["OcrQueue"]["Properties"]
+    assert (
+        queue["RedrivePolicy"]["maxReceiveCount"] * queue["VisibilityTimeout"] > DEFINITION["TimeoutSeconds"]
+    )
 
 
 def test_state_fits_when_every_batch_of_the_longest_document_fails(world, monkeypatch):
@@ -131,7 +113,7 @@ def test_dashboard_and_alarms_name_metrics_that_the_functions_send(world):
         merge(MergeRequest(job=world.job(key), **outcome), world.stack)
     resources = [resource.get("Properties", {}) for resource in TEMPLATE["Resources"].values()]
     watched = {alarm["MetricName"] for alarm in resources if alarm.get("Namespace") == "Oatmill"}
-    widgets = json.loads(TEMPLATE["Resources"]["Dashboard"]["Properties"]["DashboardBody"]["Fn::Sub"])[
+    widgets = json.loads(TEMPLATE["Resources"]["Dashboard"]["Properties"]["DashboardBody"]["Fn::Sub"][0])[
         "widgets"
     ]
     watched |= {

@@ -43,7 +43,11 @@ class World:
         for bucket in (UPLOADS, RESULTS):
             self.s3.create_bucket(Bucket=bucket)
         table = load_template()["Resources"]["Table"]["Properties"]
-        del table["PointInTimeRecoverySpecification"], table["TimeToLiveSpecification"]
+        del (
+            table["PointInTimeRecoverySpecification"],
+            table["TimeToLiveSpecification"],
+            table["SSESpecification"],
+        )
         self.session.client("dynamodb").create_table(TableName="table", **table)
         workflow = self.workflows.create_state_machine(
             name="workflow", definition="{}", roleArn="arn:aws:iam::123456789012:role/workflow"

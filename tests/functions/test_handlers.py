@@ -11,7 +11,8 @@ from functions.ocr import handler as ocr
 from functions.recover import handler as recover
 from functions.reprocess import handler as reprocess
 from oatmill.cloud import recipe
-from oatmill.local.deploy import ROOT
+from oatmill.local.deploy import ROOT, load_template
+from tests.cloud.callbacks import answers_of
 from tests.pdfs import scan_pdf, text_pdf
 
 CONTEXT = SimpleNamespace(
@@ -27,6 +28,15 @@ def sample(name):
     return json.loads((ROOT / "events" / f"{name}.json").read_text())
 
 
+def batch_event(world, receives=1):
+    """The sample, made the first batch of the only execution."""
+    event = sample("ocr")
+    (record,), (state,) = event["Records"], world.executions().values()
+    record["body"] = json.dumps(json.loads(record["body"]) | {"job": state["job"]})
+    record["attributes"]["ApproximateReceiveCount"] = str(receives)
+    return event
+
+
 @pytest.fixture(autouse=True)
 def _use_world(world, monkeypatch):
     for module in (extract, ocr, merge, recover, reprocess):
@@ -38,9 +48,29 @@ def test_sample_events_take_a_scan_from_upload_to_receipt(world):
     assert extract.handler(sample("extract"), CONTEXT) == {"batchItemFailures": []}
     (state,) = world.executions().values()
     job = {"job": state["job"]}
-    assert [ocr.handler(sample("ocr") | job, CONTEXT)] == sample("merge")["results"]
+    answers = answers_of(world)
+    ocr.handler(batch_event(world), CONTEXT)
+    assert answers == sample("merge")["results"]
     assert merge.handler(sample("merge") | job, CONTEXT)["status"] == "done"
     assert "Barley and oats" in world.export(world.receipt("inbox/report.pdf"), "text")
+
+
+def test_execution_begun_before_there_was_an_ocr_queue_is_answered_directly(world):
+    world.deliver(world.put("a.pdf", scan_pdf(["Barley and oats"])))
+    assert ocr.handler({"job": world.job("a.pdf").model_dump(), "number": 0}, CONTEXT) == {"stored": True}
+
+
+def test_daily_probe_is_answered():
+    probe = load_template()["Resources"]["OcrFunction"]["Properties"]["Events"]["DailyProbe"]
+    assert ocr.handler(json.loads(probe["Properties"]["Input"]), CONTEXT)["error"] is None
+
+
+def test_dead_lettered_batch_costs_one_try_and_not_the_document(world):
+    world.deliver(world.put("a.pdf", scan_pdf(["Barley and oats"])))
+    answers = answers_of(world)
+    assert recover.handler(batch_event(world, receives=251), CONTEXT) == {"batchItemFailures": []}
+    assert answers == ["dead_letter"]
+    assert world.receipt("a.pdf").status == "processing"
 
 
 def test_message_that_fails_is_reported_and_brought_back_soon(world):

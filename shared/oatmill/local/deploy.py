@@ -15,10 +15,10 @@ from typing import Any
 
 import boto3
 from botocore.exceptions import ClientError
-from samtranslator.yaml_helper import yaml_parse
 
 from oatmill.cloud.admin.client import StackError
 from oatmill.errors import OcrUnavailable
+from oatmill.local.nested import load_flat
 from oatmill.ocr.ppocr.model import find_model, has_extra
 
 STACK_NAME = "oatmill"
@@ -32,8 +32,8 @@ ROOT = _BUNDLED if _BUNDLED.is_dir() else PACKAGE.parents[1]
 
 
 def load_template() -> dict[str, Any]:
-    template: dict[str, Any] = yaml_parse((ROOT / "template.yaml").read_text(encoding="utf-8"))
-    return template
+    """Return the template with its nested stacks written into it."""
+    return load_flat(ROOT / "template.yaml")
 
 
 def deploy(session: boto3.Session, parameters: Mapping[str, str]) -> None:

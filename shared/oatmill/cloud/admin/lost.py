@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 
 from oatmill.cloud.admin.chores import NO_SOURCE, Plan
 from oatmill.cloud.messages import Chore, Job, Notice
@@ -17,10 +18,21 @@ from oatmill.errors import Internal, SourceMissing
 
 # A younger execution is left to its own status event.
 WATCH_AFTER_SECONDS = 1200
+# Step Functions describes 250 executions in a burst, and then 10 a second.
+MAX_WATCHED = 200
 
 
 def suspect_attempts(now: int, stack: Stack) -> Iterator[Callable[[], Plan | None]]:
-    for id in stack.table.claimed(now + WORKFLOW_LEASE_SECONDS - WATCH_AFTER_SECONDS):
+    """Yield a check of every attempt whose lease has run out, and of the oldest of the others.
+
+    Thousands may be waiting for OCR. Since they end roughly in order, a dead one becomes the oldest.
+    """
+    expired = set()
+    for id in stack.table.claimed(now + 1):
+        expired.add(id)
+        yield partial(_check, id, now, stack)
+    leased = stack.table.claimed(now + WORKFLOW_LEASE_SECONDS - WATCH_AFTER_SECONDS)
+    for id in islice((id for id in leased if id not in expired), MAX_WATCHED):
         yield partial(_check, id, now, stack)
 
 
