@@ -5,6 +5,7 @@ before each answer, so what is on disk is always the state between two requests,
 told of a later one. A write that fails ends the process, for then memory holds more than the disk.
 """
 
+import errno
 import os
 import re
 import threading
@@ -113,4 +114,4 @@ class DurableEmulator:
 def _fail(error: OSError) -> NoReturn:
     with suppress(OSError):
         os.write(2, f"Cannot save the state: {error}\n".encode())
-    os._exit(WRITE_FAILED + (error.errno or 0))
+    os._exit(WRITE_FAILED + (error.errno or errno.EIO))

@@ -1,5 +1,6 @@
 """Mirrors what ministack holds in memory into a journal. It knows the insides of the pinned version."""
 
+import errno
 import json
 import logging
 import re
@@ -47,9 +48,9 @@ class Objects:
 
     def _notice_failure(self, record: logging.LogRecord) -> bool:
         """When it cannot store an object, ministack logs that and answers 200."""
-        error = sys.exception()
-        if isinstance(error, OSError) and str(record.msg).startswith("Failed to persist"):
-            self._fail(error)
+        if str(record.msg).startswith("Failed to persist"):
+            error = sys.exception()
+            self._fail(error if isinstance(error, OSError) else OSError(errno.EIO, repr(error)))
         return True
 
 
