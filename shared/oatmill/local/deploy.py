@@ -46,7 +46,9 @@ def deploy(session: boto3.Session, parameters: Mapping[str, str]) -> None:
         s3.put_object(Bucket=CODE_BUCKET, Key=key, Body=content)
         return f"s3://{CODE_BUCKET}/{key}"
 
-    parameters = {"ApiOcrConcurrency": str(min(os.cpu_count() or 1, 8)), **parameters}
+    cores = os.cpu_count() or 1
+    per_core = {"ApiOcrConcurrency": str(min(cores, 8)), "OcrQueueConcurrency": str(max(cores, 2))}
+    parameters = {**per_core, **parameters}
     template = _with_numbers(load_template(), parameters)
     # The buckets' policies refuse plain HTTP, which is all that the emulator speaks.
     template["Resources"] = {
