@@ -7,6 +7,7 @@ from typing import Any, Literal, Self, TypedDict, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from oatmill.errors import InvalidOption
+from oatmill.languages import codes_in
 from oatmill.limits import MAX_BLOCKS
 
 _LANGUAGE = re.compile(r"[A-Za-z][A-Za-z0-9_]*(/[A-Za-z0-9_]+)?")
@@ -25,7 +26,7 @@ class Options(BaseModel):
     use_ocr: bool = Field(default=True, description="Read with OCR the pages that need it, and only those")
     force_ocr: bool = Field(default=False, description="Read every page with OCR")
     ocr_images: bool = Field(default=False, description="Also read the pictures on native pages")
-    ocr_language: str = Field(default="eng", description="Tesseract codes, such as fra or eng+deu")
+    ocr_language: str = Field(default="eng", description="Languages, such as fra, eng+deu, de or German")
     ocr_engine: Literal["auto", "tesseract", "ppocr"] = Field(
         default="auto", description="tesseract, ppocr, or auto: PP-OCR, if installed, where Tesseract is poor"
     )
@@ -66,8 +67,7 @@ class Options(BaseModel):
     @field_validator("ocr_language")
     @classmethod
     def _tidy_languages(cls, value: str) -> str:
-        # A '+' in a query string arrives as a space. Script models, such as script/Latin, keep their case.
-        codes = [code if "/" in code else code.lower() for code in re.split(r"[+,;\s]+", value) if code]
+        codes = codes_in(value)
         if not codes or not all(map(_LANGUAGE.fullmatch, codes)):
             raise ValueError("it should be Tesseract codes such as fra or eng+deu")
         return "+".join(dict.fromkeys(codes))

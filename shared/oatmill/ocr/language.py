@@ -5,6 +5,7 @@ from collections.abc import Collection
 from functools import cache
 from typing import Any
 
+from oatmill.languages import CODES, NAMES
 from oatmill.model.sheet import Language
 
 # Names, codes and a few words prove nothing: it takes a sentence or two.
@@ -22,16 +23,10 @@ _COMMON_WORDS = {
     "fra": "le les des et est une du dans pour qui sur pas au je vous nous ce que elle",
     "deu": "der die das und ist nicht mit von den zu ein eine auf sich dem im wir sie",
 }
-# ISO 639-1, as the model has it, then Tesseract's code and the name.
-_LANGUAGES = """
-    af afr Afrikaans, ar ara Arabic, be bel Belarusian, bg bul Bulgarian, ca cat Catalan, cs ces Czech,
-    cy cym Welsh, da dan Danish, de deu German, en eng English, es spa Spanish, et est Estonian,
-    eu eus Basque, fa fas Persian, fi fin Finnish, fr fra French, ga gle Irish, gl glg Galician,
-    hi hin Hindi, hr hrv Croatian, hu hun Hungarian, id ind Indonesian, is isl Icelandic, it ita Italian,
-    la lat Latin, lt lit Lithuanian, lv lav Latvian, mk mkd Macedonian, mr mar Marathi, ms msa Malay,
-    ne nep Nepali, nl nld Dutch, no nor Norwegian, pl pol Polish, pt por Portuguese, ro ron Romanian,
-    ru rus Russian, sk slk Slovak, sl slv Slovene, sq sqi Albanian, sr srp Serbian, sv swe Swedish,
-    sw swa Swahili, tl fil Filipino, tr tur Turkish, uk ukr Ukrainian, ur urd Urdu, vi vie Vietnamese
+# Those that the model tells apart, in ISO 639-1.
+_TOLD_APART = """
+    af ar be bg ca cs cy da de en es et eu fa fi fr ga gl hi hr hu id is it la lt lv mk mr ms ne nl no pl pt
+    ro ru sk sl sq sr sv sw tl tr uk ur vi
 """
 # The scripts that Tesseract tells apart, with their languages, the most used first.
 _SCRIPTS = {
@@ -53,7 +48,7 @@ _SCRIPTS = {
 }
 
 
-_BY_ISO = {iso: Language(code, name) for iso, code, name in map(str.split, _LANGUAGES.split(","))}
+_BY_ISO = {iso: Language(CODES[iso], NAMES[CODES[iso]]) for iso in _TOLD_APART.split()}
 
 
 def other_language(text: str, languages: str) -> Language | None:

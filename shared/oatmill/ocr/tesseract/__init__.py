@@ -2,6 +2,7 @@
 
 import os
 import re
+from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 from typing import Protocol
@@ -10,6 +11,7 @@ from lxml import etree
 from PIL import Image
 
 from oatmill.errors import OcrUnavailable, Unreadable
+from oatmill.languages import CODES, NAMES
 from oatmill.model import Reason
 from oatmill.ocr.interface import Output
 from oatmill.ocr.tesseract.hocr import parse
@@ -53,9 +55,16 @@ def require(languages: str) -> None:
         have = ", ".join(code for code in installed if code != "osd") or "none"
         raise OcrUnavailable(
             f"A page needs OCR, but Tesseract lacks the language {', '.join(map(repr, missing))}.",
-            f"Install it (on Debian: apt-get install tesseract-ocr-{missing[0].replace('_', '-')}), "
-            f"or set ocr_language to one that is installed: {have}.",
+            f"{_how_to_get(missing[0])}, or set ocr_language to one that is installed: {have}.",
         )
+
+
+def _how_to_get(code: str) -> str:
+    if code in NAMES:
+        return f"Install it (on Debian: apt-get install tesseract-ocr-{code.replace('_', '-')})"
+    nearest = get_close_matches(code, CODES, n=1, cutoff=0.7)
+    guess = f"Did you mean {CODES[nearest[0]]!r} ({NAMES[CODES[nearest[0]]]})? " if nearest else ""
+    return f"{guess}Put {code}.traineddata among Tesseract's language data"
 
 
 def run(grey: Image.Image, languages: str, dpi: float, deadline: float, *, one_block: bool = False) -> Output:
