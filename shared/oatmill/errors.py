@@ -3,7 +3,9 @@
 Messages hold no name or path, so a failure reads the same wherever the document came from.
 """
 
-from collections.abc import Mapping
+import errno
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
 from oatmill.model.report import Reason
@@ -126,3 +128,17 @@ def error_from(fields: Mapping[str, Any]) -> OatmillError:
     """Do the reverse of `as_dict`. A code that this version does not know becomes `internal`."""
     kinds = {kind.code: kind for kind in OatmillError.__subclasses__()}
     return kinds.get(fields["code"], Internal)(fields["message"], fields.get("remedy"))
+
+
+@contextmanager
+def system_faults_named() -> Iterator[None]:
+    """Turn an `OSError` into a named failure. Most come from a temporary folder that is full."""
+    try:
+        yield
+    except OSError as error:
+        # `tempfile` passes over a folder that it cannot write to, and says this if none is left.
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) or "temporary directory" in str(error):
+            raise Internal(
+                "The temporary folder is full.", "Free some space there, or set TMPDIR to another folder."
+            ) from error
+        raise Internal(f"Oatmill failed: {error.strerror or type(error).__name__}.") from error

@@ -1,10 +1,15 @@
 import io
+import multiprocessing
+import pickle
+import subprocess
+import sys
 import unicodedata
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 
 from oatmill import OatmillError, extract
+from oatmill.export import EXPORTS
 from tests.pdfs import PROSE, join_pdfs, scan_pdf, text_pdf
 from tests.records import texts_of, words_of
 
@@ -116,3 +121,47 @@ def test_threads_get_their_own_documents():
     with ThreadPoolExecutor(6) as threads:
         texts = list(threads.map(lambda pdf: texts_of(extract(pdf)), pdfs))
     assert texts == [[f"document {number} page {page}" for page in range(20)] for number in range(24)]
+
+
+@pytest.mark.parametrize(
+    ("language", "advice"),
+    [
+        ("Yoruba", "install tesseract-ocr-yor)"),
+        ("germen", "Did you mean 'deu'"),
+        ("xyzzy", "xyzzy.traineddata"),
+        ("script/Thaana", "script/Thaana.traineddata"),
+    ],
+)
+def test_only_a_package_that_exists_is_advised(language, advice):
+    remedy = failure(scan_pdf(), ocr_language=language).remedy
+    assert (advice in remedy, "apt-get" in remedy) == (True, language == "Yoruba")
+
+
+def test_result_comes_back_from_a_process_pool_whole():
+    pdf, exports = join_pdfs(text_pdf(), scan_pdf()), list(EXPORTS)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        result = pool.submit(extract, pdf, exports=exports).result()
+        error = pool.submit(extract, b"").exception()
+    here = extract(pdf, exports=exports)
+    assert [name for name in exports if result.export(name) != here.export(name)] == []
+    assert (result.source, result.pages) == (here.source, pickle.loads(pickle.dumps(here.pages)))
+    assert error.as_dict() == failure(b"").as_dict()
+
+
+def test_pickle_has_no_password():
+    assert b"millstone" not in pickle.dumps(extract(text_pdf(), password="millstone"))
+
+
+@pytest.mark.parametrize("source", ["open('a.pdf', 'rb')", "'a.pdf', exports='searchable'"])
+def test_full_temporary_folder_is_a_named_failure(tmp_path, source):
+    (tmp_path / "a.pdf").write_bytes(text_pdf() + b" " * 100_000)
+    script = f"""
+import oatmill, resource
+resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
+try:
+    oatmill.extract({source})
+except oatmill.OatmillError as error:
+    print(error)
+"""
+    done = subprocess.run([sys.executable, "-B", "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.stdout.startswith("The temporary folder is full."), done.stderr) == (True, "")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import IO, TYPE_CHECKING, Self
+from typing import IO, TYPE_CHECKING, Any, Self
 
 import msgspec
 
@@ -35,6 +35,9 @@ class Assembly:
         self.info, self.options, self._store = info, options, pages
         self.pages: Sequence[PageSummary] = chosen_pages(info, pages.summaries, options)
         self._finisher: Finisher | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Assembly, (self.info, self._store, self.options.model_copy(update={"password": None}))
 
     def prepare(self, exports: Iterable[str], pool: WorkerPool | None = None) -> Self:
         """Do what the exports still need of a worker. That may add warnings, so it precedes all writing."""

@@ -3,12 +3,14 @@
 import shutil
 import threading
 from collections.abc import Iterator
+from io import BytesIO
 from tempfile import SpooledTemporaryFile, TemporaryFile
-from typing import IO
+from typing import IO, Any
 
 import msgspec
 
 from oatmill.engine import LENGTH_BYTES
+from oatmill.errors import system_faults_named
 from oatmill.model import PackedPage, PageSummary
 
 # Most documents never reach the disk.
@@ -28,6 +30,19 @@ class PageStore:
         self._lock = threading.Lock()
         self.source: IO[bytes] | None = None  # a copy of the document, if an export reads it
         self.searchable: IO[bytes] | None = None  # the document with its text layer, once that is made
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        pages = [self._read(number) for number in self.summaries]
+        return PageStore, (), (pages, _content(self.source), _content(self.searchable))
+
+    @system_faults_named()
+    def __setstate__(self, state: tuple[list[bytes], bytes | None, bytes | None]) -> None:
+        pages, source, searchable = state
+        for data in pages:
+            self.add_encoded(data)
+        self.source, self.searchable = (
+            None if data is None else BytesIO(data) for data in (source, searchable)
+        )
 
     def add(self, page: PackedPage) -> None:
         self._keep(page.summary, encode_page(page))
@@ -68,6 +83,13 @@ class PageStore:
             start, size = self._places[number]
             self._file.seek(start)
             return self._file.read(size)
+
+
+def _content(file: IO[bytes] | None) -> bytes | None:
+    if file is None:
+        return None
+    file.seek(0)
+    return file.read()
 
 
 def _messages(file: IO[bytes]) -> Iterator[bytes]:

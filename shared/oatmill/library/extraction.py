@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast, overload
 from oatmill.engine.assembly import Assembly
 from oatmill.engine.document import open_document
 from oatmill.engine.workers.pool import WorkerPool
-from oatmill.errors import InvalidOption, OatmillError
+from oatmill.errors import InvalidOption, OatmillError, system_faults_named
 from oatmill.export import parse_exports
 from oatmill.library.choice import Choice
 from oatmill.library.result import Result
@@ -38,7 +38,7 @@ class Failure:
 def extract(
     source: Given, *, exports: str | Iterable[str] = _USUAL_EXPORTS, jobs: int = 1, **options: Any
 ) -> Result:
-    """Read one PDF, DOCX or picture from a path, a URL, an S3 key, bytes or a binary file.
+    """Read one PDF, DOCX or picture from a path, a URL, a bucket's key, bytes or a binary file.
 
     Raises `OatmillError`. Naming only the `exports` that you need saves the work for the others.
     `jobs` is the number of processes that share the pages. Safe to call from several threads.
@@ -75,7 +75,7 @@ def extract_many(
     jobs: int = 1,
     **options: Any,
 ) -> Iterator[Any]:
-    """Read files, folders, URLs and S3 prefixes, yielding a result for each document, in order.
+    """Read files, folders, URLs and buckets' prefixes, yielding a result for each document, in order.
 
     A document that fails yields a `Failure`, or is handed to `on_error`, and the rest go on.
     With `select`, what it makes of each result is yielded in the result's place.
@@ -107,6 +107,7 @@ def extract_many(
     return outcomes()
 
 
+@system_faults_named()
 def read_source(source: Source, options: Options, exports: Collection[str], pool: WorkerPool) -> Assembly:
     with (
         source.fetch() as path,

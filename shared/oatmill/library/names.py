@@ -5,6 +5,8 @@ import os
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import PurePath
+from urllib.parse import unquote, urlsplit
 
 # File systems allow 255 bytes; this leaves room for a suffix.
 MAX_NAME_BYTES = 230
@@ -37,3 +39,9 @@ def unique_names(named: Sequence[tuple[str, str]]) -> list[str]:
 def _key(name: str) -> str:
     """Some file systems ignore case and the form of accents."""
     return unicodedata.normalize("NFC", name).casefold()
+
+
+def source_name(uri: str) -> str:
+    """Return the file name at the end of a path or an address."""
+    is_url = uri.lower().startswith(("http://", "https://"))
+    return PurePath(unquote(urlsplit(uri).path) if is_url else uri).name

@@ -3,19 +3,18 @@
 import weakref
 from collections.abc import Callable, Collection
 from functools import cached_property
-from pathlib import PurePath
 from typing import Any, TypeVar, Unpack
-from urllib.parse import unquote, urlsplit
 
 import msgspec
 
 from oatmill.engine.assembly import Assembly
-from oatmill.errors import InvalidOption
+from oatmill.errors import InvalidOption, system_faults_named
 from oatmill.export import EXPORTS, needs_of
 from oatmill.export.document import without_blanks
 from oatmill.export.fields import all_fields
 from oatmill.export.tables import Table, read_tables
 from oatmill.library.document import Document
+from oatmill.library.names import source_name
 from oatmill.model import Element, Field, Metadata, Method, Reason
 from oatmill.model.chunk import Chunk
 from oatmill.options import ChunkOptions, with_chunk_options
@@ -38,12 +37,18 @@ class Page(msgspec.Struct, frozen=True):
 
 
 class Result:
-    """One document, read. Its content waits in a temporary file if it is long."""
+    """One document, read. Its content waits in a temporary file if it is long.
+
+    It can be pickled, with all of its content and without its password.
+    """
 
     def __init__(self, source: str, assembly: Assembly, exports: Collection[str]) -> None:
         self.source = source
         self._assembly, self._exports = assembly, exports
         weakref.finalize(self, assembly.close)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Result, (self.source, self._assembly, self._exports)
 
     def __repr__(self) -> str:
         return f"<Result {self.source!r}: {self.status}, {self._assembly.info.page_count} pages>"
@@ -115,16 +120,16 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Return a row of plain values, fit for JSON or a data frame."""
-        is_url = self.source.lower().startswith(("http://", "https://"))
         return {
             "source": self.source,
-            "name": PurePath(unquote(urlsplit(self.source).path) if is_url else self.source).name,
+            "name": source_name(self.source),
             "status": self.status,
             "warnings": list(self.warnings),
             "text": self.text(),
             "metadata": msgspec.to_builtins(self.metadata),
         }
 
+    @system_faults_named()
     def export(self, name: str) -> dict[str, bytes]:
         """Return the files that the command line writes for an export, by suffix."""
         self._require(name)
