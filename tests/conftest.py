@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-for name in [name for name in os.environ if name.startswith("AWS_")]:
+for name in [
+    name for name in os.environ if name.startswith(("AWS_", "AZURE_", "GOOGLE_", "LANGSMITH_", "LANGCHAIN_"))
+]:
     del os.environ[name]
 os.environ.update(
     AWS_ACCESS_KEY_ID="testing",

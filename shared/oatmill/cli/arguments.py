@@ -13,7 +13,8 @@ from oatmill.options import Options, parse_options
 Paths = Annotated[
     list[str],
     typer.Argument(
-        metavar="PATH", help="Files, folders, URLs, s3:// keys or prefixes, or - for standard input."
+        metavar="PATH",
+        help="Files, folders, URLs, s3://, az:// or gs:// keys or prefixes, or - for standard input.",
     ),
 ]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]

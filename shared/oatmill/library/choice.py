@@ -1,4 +1,4 @@
-"""Which files of a folder or an S3 prefix are documents, and an account of those that are passed over."""
+"""Which files of a folder or a bucket's prefix are documents, and an account of those passed over."""
 
 from collections import Counter
 from collections.abc import Callable

@@ -9,19 +9,17 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from oatmill.errors import OatmillError, SourceMissing
+from oatmill.library.buckets import STORES, Bucket, open_bucket
 from oatmill.library.choice import Choice
 from oatmill.library.copies import copied, fill, scratch_file
 from oatmill.library.names import safe_name, unique_names
 
-if TYPE_CHECKING:
-    from oatmill.cloud.storage.foreign import ForeignBucket
-
 Given = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
 
-_ADDRESS = re.compile(r"\s*(https?|s3)://", re.IGNORECASE)
+_ADDRESS = re.compile(rf"\s*(https?|{'|'.join(STORES)})://", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ def find_sources(given: Iterable[str], recursive: bool = False, choice: Choice |
 def expand(given: Iterable[Given], recursive: bool, choice: Choice) -> Iterator[Source]:
     """Folders and prefixes become their documents. What cannot be found fails when it is fetched."""
     for item in given:
-        if isinstance(item, str) and _scheme(item) == "s3":
+        if isinstance(item, str) and _scheme(item) in STORES:
             yield from _or_failure(item, _in_bucket(item, recursive, choice), recursive)
         elif isinstance(item, str | os.PathLike) and item not in ("-", "") and os.path.isdir(_path(item)):  # noqa: PTH112
             yield from _or_failure(
@@ -58,9 +56,11 @@ def one_source(item: Given) -> Source:
         return _from_file(item)
     if item == "-":
         return Source("<stdin>", "stdin", lambda: copied(sys.stdin.buffer))
-    if isinstance(item, str) and _scheme(item) == "s3":
-        bucket, key = _bucket_and_key(item)
-        return Source(item, safe_name(key.rpartition("/")[2]), lambda: _downloaded(_bucket(bucket), key))
+    if isinstance(item, str) and _scheme(item) in STORES:
+        scheme, bucket, key = _parts_of(item)
+        return Source(
+            item, safe_name(key.rpartition("/")[2]), lambda: _downloaded(open_bucket(scheme, bucket), key)
+        )
     if isinstance(item, str) and _scheme(item):
         from oatmill.library.web import downloaded, file_name, public_address
 
@@ -107,8 +107,8 @@ def _in_folder(top: Path, folder: Path, recursive: bool, choice: Choice) -> Iter
 
 
 def _in_bucket(address: str, recursive: bool, choice: Choice) -> Iterator[Source]:
-    name, start = _bucket_and_key(address)
-    bucket = _bucket(name)
+    scheme, name, start = _parts_of(address)
+    bucket = open_bucket(scheme, name)
     if start and not start.endswith("/"):
         if bucket.has(start):
             yield replace(one_source(address), fetch=partial(_downloaded, bucket, start))
@@ -118,27 +118,20 @@ def _in_bucket(address: str, recursive: bool, choice: Choice) -> Iterator[Source
     for key in bucket.keys(start, recursive):
         if not key.endswith("/") and choice.takes(key.rpartition("/")[2], partial(bucket.head, key)):
             inside = "/".join(map(safe_name, key[start.rfind("/") + 1 :].split("/")))
-            yield Source(f"s3://{name}/{key}", inside, partial(_downloaded, bucket, key))
+            yield Source(f"{scheme}://{name}/{key}", inside, partial(_downloaded, bucket, key))
 
 
-def _bucket(name: str) -> "ForeignBucket":
-    try:
-        from oatmill.cloud.storage.foreign import ForeignBucket
-    except ImportError:
-        raise SourceMissing("Reading from S3 needs boto3.", 'Install it with: pip install ".[aws]"') from None
-    return ForeignBucket(name)
-
-
-def _bucket_and_key(address: str) -> tuple[str, str]:
-    bucket, _, key = address.partition("://")[2].partition("/")
-    return bucket, key
+def _parts_of(address: str) -> tuple[str, str, str]:
+    scheme, _, rest = address.partition("://")
+    bucket, _, key = rest.partition("/")
+    return scheme.strip().lower(), bucket, key
 
 
 @contextmanager
-def _downloaded(bucket: "ForeignBucket", key: str) -> Iterator[Path]:
+def _downloaded(bucket: Bucket, key: str) -> Iterator[Path]:
     with scratch_file() as path:
-        with bucket.open(key) as body:
-            fill(path, body.read)
+        with bucket.open(key) as read:
+            fill(path, read)
         yield path
 
 

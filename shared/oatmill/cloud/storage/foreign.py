@@ -1,8 +1,7 @@
 """Documents in any bucket that the caller's own credentials can read, for `s3://` sources."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from typing import IO, cast
 
 import boto3
 from botocore.config import Config
@@ -37,19 +36,18 @@ class ForeignBucket:
                 yield from (item["Key"] for item in page.get("Contents", []))
 
     def head(self, key: str, size: int) -> bytes:
-        """Return the object's first bytes, or none if it cannot be read, which `open` will then report."""
         try:
             return self._s3.get_object(Bucket=self._name, Key=key, Range=f"bytes=0-{size - 1}")["Body"].read()
         except (ClientError, BotoCoreError):
             return b""
 
     @contextmanager
-    def open(self, key: str) -> Iterator[IO[bytes]]:
+    def open(self, key: str) -> Iterator[Callable[[int], bytes]]:
         with _named_failures():
             reply = self._s3.get_object(Bucket=self._name, Key=key)
             with closing(reply["Body"]) as body:
                 check_size(reply["ContentLength"])
-                yield cast(IO[bytes], body)
+                yield body.read
 
 
 @contextmanager
