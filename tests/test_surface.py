@@ -12,6 +12,8 @@ from oatmill.api.routes import ROUTES
 from oatmill.cli.app import app
 from oatmill.errors import OatmillError
 from oatmill.export import EXPORTS
+from oatmill.integrations.langchain import OatmillLoader
+from oatmill.integrations.llama_index import OatmillReader
 from oatmill.model import Cell, Disagreement, Element, Line, Link, PageReport, Properties, Section
 from oatmill.model.chunk import LineBox
 from oatmill.options import Options
@@ -24,6 +26,9 @@ REACHED = (Cell, Disagreement, Element, Line, LineBox, Link, PageReport, Propert
 def python_names():
     for name in oatmill.__all__:
         yield from described(f"oatmill.{name}", getattr(oatmill, name))
+    for kind in (OatmillLoader, OatmillReader):
+        yield from described(f"{kind.__module__}.{kind.__name__}", kind)
+        yield from described(f"{kind.__module__}.{kind.__name__}", kind.__init__)
     for kind in REACHED:
         yield from described(kind.__name__, kind)
 

@@ -1,0 +1,1 @@
+"""Loaders for other frameworks. Each needs the extra of its name."""
