@@ -160,7 +160,7 @@ def deploy(session: boto3.Session, stack: str, given: str, sam: str) -> None:
     """Raises `NotReady` before it has changed anything."""
     account = check_account(session)
     parameters = settle_parameters(session, stack, given)
-    architecture = parameters.get("Architecture", "x86_64")
+    architecture = parameters["Architecture"]
     environment = docker_environment(architecture) | {"PATH": path_with(lambda_python())}
     print(
         f"Deploying build {parameters['BuildId']} as {stack}, to account {account} in {session.region_name}.",

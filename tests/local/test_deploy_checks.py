@@ -125,6 +125,13 @@ def test_image_is_built_by_buildkit_and_pushed_in_the_current_context(
     assert sam.docker_variables == [variables, variables]
 
 
+@pytest.mark.parametrize(("given", "built"), [("", "arm64"), ("Architecture=x86_64", "x86_64")])
+def test_layer_and_image_are_built_for_the_architecture_in_force(commands, formation, staged, given, built):
+    formation.parameters["Architecture"] = "arm64"
+    build, _ = commands("mill", given)
+    assert (staged, f'Architecture="{built}"' in build[-1]) == ([built], True)
+
+
 def test_failed_first_deployment_is_cleared_and_its_parameters_forgotten(commands, formation):
     formation.status = "ROLLBACK_COMPLETE"
     _, deployment = commands("mill")
@@ -194,6 +201,7 @@ def test_missing_credentials_are_named(commands, session, monkeypatch):
         ("DefaultOptions=ocr_language=spa", "Add that to OcrLanguages"),
         ("DefaultOptions=ocr_engine=ppocr OcrModel=none", "Set OcrModel=ppocr"),
         ("OcrModel=no", "ppocr or none"),
+        ("Architecture=aarch64", "x86_64 or arm64"),
         ("ExistingBucket=absent", "Cannot use the bucket"),
         ("ExistingBucket=silent", "does not send its events"),
         ("ExistingBucket=far-away", "is in eu-west-1"),
