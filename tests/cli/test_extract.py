@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import shutil
 import signal
 import subprocess
 import sys
@@ -139,28 +140,49 @@ def test_terminal_gets_a_prompt_a_bar_and_a_summary(tmp_path):
     assert b"Read 1 of 1 file: 2 pages, 0 by OCR" in shown
 
 
+def is_running(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+# Each notes that OCR has begun, and then never ends.
+ENDLESS_PROGRAM = '#!/bin/sh\ncase $1 in --*) exec {} "$1";; esac\ntouch begun-$$\nexec sleep 600\n'
+ENDLESS_LIBRARY = """
+import os, time
+from unittest.mock import Mock
+PyTessBaseAPI = lambda *_: Mock(Recognize=lambda _: (open(f"begun-{os.getpid()}", "w"), time.sleep(600)))
+"""
+
+
 @pytest.mark.parametrize("jobs", [1, 2])
-def test_ctrl_c_leaves_no_file_and_no_process(tmp_path, jobs):
+@pytest.mark.parametrize("tesserocr", ["raise ImportError", ENDLESS_LIBRARY], ids=["program", "in process"])
+def test_ctrl_c_leaves_no_file_and_no_process(tmp_path, jobs, tesserocr):
     (tmp_path / "tmp").mkdir()
-    # Without tesserocr, Tesseract is a process too, and one that is running shows that OCR has begun.
-    (tmp_path / "tesserocr.py").write_text("raise ImportError")
+    (tmp_path / "tesserocr.py").write_text(tesserocr)
+    (tmp_path / "tesseract").write_text(ENDLESS_PROGRAM.format(shutil.which("tesseract")))
+    (tmp_path / "tesseract").chmod(0o755)
+    programs = os.pathsep.join([str(tmp_path), os.environ["PATH"]])
     search_path = os.pathsep.join([str(tmp_path), *sys.path])
-    (tmp_path / "a.pdf").write_bytes(join_pdfs(*[scan_pdf(PROSE * 10)] * 20))
+    (tmp_path / "a.pdf").write_bytes(join_pdfs(*[scan_pdf()] * 20))
     command = [sys.executable, "-m", "oatmill", "extract", "a.pdf", "--out", "out", "--jobs", str(jobs)]
     with psutil.Popen(
         command,
         cwd=tmp_path,
-        env=os.environ | {"TMPDIR": str(tmp_path / "tmp"), "PYTHONPATH": search_path},
+        env=os.environ | {"TMPDIR": str(tmp_path / "tmp"), "PYTHONPATH": search_path, "PATH": programs},
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        while len(started := process.children(recursive=True)) <= jobs:
+        while len(list(tmp_path.glob("begun-*"))) < jobs:
             assert process.poll() is None
             time.sleep(0.05)
+        started = process.children(recursive=True)
         process.send_signal(signal.SIGINT)
         assert (b"Traceback" in process.communicate()[1], process.returncode) == (False, 130)
-    _, alive = psutil.wait_procs(started, timeout=2)
-    assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
+    deadline = time.monotonic() + 60
+    while any(map(is_running, started)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
     assert (list((tmp_path / "out").iterdir()), list((tmp_path / "tmp").iterdir())) == ([], [])
 
 

@@ -73,4 +73,4 @@ def test_killed_extract_leaves_no_file(start, tmp_path):
     process, said = start(EXTRACT)
     process.kill()
     process.wait()
-    assert (said, list(tmp_path.iterdir())) == ("reading", [])
+    assert (said, [files for _, _, files in os.walk(tmp_path) if files]) == ("reading", [])

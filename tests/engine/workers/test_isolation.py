@@ -2,6 +2,7 @@ import os
 import shutil
 import sys
 import zlib
+from pathlib import Path
 
 import psutil
 import pytest
@@ -97,6 +98,20 @@ def test_tesseract_program_gets_only_the_memory_that_its_worker_leaves(tmp_path,
     assert psutil.Process(pool._idle[-1].process.pid).rlimit(psutil.RLIMIT_DATA)[0] == 1600 << 20
 
 
+def test_worker_whose_folder_was_cleared_is_replaced():
+    extract(THREE_PAGES)
+    shutil.rmtree(pool._idle[-1].folder)
+    extract(THREE_PAGES)
+    assert pool._idle[-1].folder.is_dir()
+
+
+def test_worker_whose_parent_is_gone_removes_its_folder():
+    worker = pool.Worker()
+    (worker.folder / "picture").touch()
+    worker.process.communicate()
+    assert not worker.folder.exists()
+
+
 def test_worker_that_died_while_idle_is_replaced():
     extract(THREE_PAGES)
     for worker in pool._idle:
@@ -106,13 +121,14 @@ def test_worker_that_died_while_idle_is_replaced():
 
 
 @pytest.mark.parametrize(
-    ("action", "reason"), [("kill -SEGV $$", "ocr_failed"), ("exec sleep 600", "timeout")]
+    ("action", "reason"),
+    [("kill -SEGV $$", "ocr_failed"), ("exec sleep 600", "timeout"), ("kill -KILL $PPID", "crashed")],
 )
 def test_failing_tesseract_costs_only_its_page(tmp_path, monkeypatch, replace_module, action, reason):
     replace_module("tesserocr", "raise ImportError")
     fake = tmp_path / "tesseract"
     fake.write_text(
-        f'#!/bin/sh\ncase $1 in --*) exec {shutil.which("tesseract")} "$1";; esac\necho $$ > {tmp_path}/pid\n{action}\n'
+        f'#!/bin/sh\ncase $1 in --*) exec {shutil.which("tesseract")} "$1";; esac\necho $$ > {tmp_path}/pid\necho $1 > {tmp_path}/picture\n{action}\n'
     )
     fake.chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
@@ -123,6 +139,8 @@ def test_failing_tesseract_costs_only_its_page(tmp_path, monkeypatch, replace_mo
     assert (texts_of(result), result.warnings) == (PROSE, [f"Page 1: not read: {reason}."])
     pid = int((tmp_path / "pid").read_text())
     assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    picture = Path((tmp_path / "picture").read_text().strip())
+    assert (picture.suffix, picture.exists()) == (".PPM", False)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import gc
 import os
 import pickle
 import resource
+import shutil
 import signal
 import sys
 from collections.abc import Iterator
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
 _ALARM_GRACE_SECONDS = 10
 
 
-def main() -> None:
+def main(folder: str) -> None:
+    os.environ["TMPDIR"] = folder
     outbox = Outbox(replies=os.dup(sys.stdout.fileno()), signal=os.dup(sys.stderr.fileno()))
     # A library that prints must garble neither.
     nowhere = os.open(os.devnull, os.O_WRONLY)
@@ -46,6 +48,8 @@ def main() -> None:
                 outbox.put(reply)
                 signal.alarm(patience if reply[0] else 0)
             outbox.wake_parent()
+    # Its parent is gone, and so cannot do this.
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 def _run(job: "Job[object]") -> Iterator[tuple[bool, object]]:
@@ -89,4 +93,4 @@ def _limit_memory() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])

@@ -7,12 +7,15 @@ ever runs in a child that can be killed. Lambda has no /dev/shm, hence plain pip
 import atexit
 import os
 import pickle
+import shutil
 import signal
 import subprocess
 import sys
 import threading
 from collections.abc import Generator
 from contextlib import suppress
+from pathlib import Path
+from tempfile import mkdtemp
 from typing import TYPE_CHECKING, TypeVar
 
 from oatmill.engine.workers.pipe import Inbox
@@ -38,8 +41,10 @@ class Cancelled(BaseException):
 class Worker:
     def __init__(self) -> None:
         self.origin = _origin()
+        # A worker that is killed cannot remove its temporary files, such as the pictures for Tesseract.
+        self.folder = Path(mkdtemp(prefix="oatmill-worker-"))
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "oatmill.engine.workers.main"],
+            [sys.executable, "-P", "-m", "oatmill.engine.workers.main", self.folder],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -69,6 +74,7 @@ class Worker:
     def close(self) -> None:
         self.kill()
         self.process.wait()
+        shutil.rmtree(self.folder, ignore_errors=True)
         for pipe in self._pipes:
             pipe.close()
         with suppress(BrokenPipeError):
@@ -146,7 +152,8 @@ def _take_worker() -> Worker:
     with suppress(IndexError):
         while True:
             worker = _idle.pop()
-            if worker.origin == _origin() and worker.process.poll() is None:
+            # The system may have cleared the folder of a worker that was idle for days.
+            if worker.origin == _origin() and worker.process.poll() is None and worker.folder.is_dir():
                 return worker
             worker.close()
     return Worker()
