@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from oatmill.errors import Corrupt, TooManyPages
+from oatmill.errors import Corrupt, TooManyPages, system_faults_named
 from oatmill.formats.pdf.file import PdfFile
 from oatmill.formats.pdf.pdfium import raw
 from oatmill.formats.pdf.prescan import Findings, prescan
@@ -77,7 +77,8 @@ def _open_or_repair(path: Path, passwords: Sequence[str], spare: Path, info: Doc
         pass
     from oatmill.formats.pdf.repair import repair
 
-    file, warning, info.incomplete = repair(path, spare, passwords)
+    with system_faults_named():
+        file, warning, info.incomplete = repair(path, spare, passwords)
     info.warnings.append(warning)
     if info.incomplete:
         info.warnings.append("Pages may have been lost to the damage, so page numbers may be off.")
