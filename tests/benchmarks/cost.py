@@ -1,7 +1,7 @@
 """An estimate of what 1,000 pages cost on AWS, in documents of 10 pages with the default exports.
 
 The workflow's steps run here on moto. Their CPU time is measured on one core, less the time inside
-moto, and their requests are counted. The rest is assumed, and named below. docs/deploying.md has the method.
+moto, and their requests are counted. The rest is assumed, and named below. docs/capacity.md has the method.
 """
 
 import io
@@ -17,14 +17,17 @@ from moto import mock_aws
 from moto.core.models import botocore_stubber
 from PIL import Image
 
-from oatmill.cloud.messages import BatchRequest, MergeRequest
+from oatmill.cloud.messages import BatchResult, Delivery, MergeRequest
+from oatmill.cloud.sinks.delivery import deliver
 from oatmill.cloud.steps.merge import merge
-from oatmill.cloud.steps.recognize import recognize
+from oatmill.cloud.steps.ocr_queue import QueuedBatch, take_batch
+from oatmill.cloud.storage.visibility import RENEW_SECONDS
 from oatmill.cloud.telemetry import logger, metrics
 from oatmill.engine.workers import pool
 from oatmill.local.deploy import load_template
 from tests.benchmarks.api import ENVIRONMENT, PAGES, native_pdf
 from tests.benchmarks.measure import descendants_cpu, one_core, row
+from tests.cloud.callbacks import answers_of
 from tests.cloud.world import World
 from tests.corpus.scoring import DATA
 from tests.pdfs import image_pdf, join_pdfs
@@ -42,11 +45,22 @@ PRICES = {
     "DynamoDB read unit": 0.125e-6,
     "SQS request": 0.40e-6,
     "event": 1e-6,
+    "secret read": 5e-6,
     "log KB": 0.50 / 2**20,
 }
 # Lambda bills the wait for each request too.
-WAIT_SECONDS = {"s3": 0.030, "dynamodb": 0.008, "stepfunctions": 0.050, "events": 0.030}
+WAIT_SECONDS = {
+    "s3": 0.030,
+    "dynamodb": 0.008,
+    "stepfunctions": 0.050,
+    "events": 0.030,
+    "secretsmanager": 0.030,
+}
+# To send, receive and delete a message. Lambda's batches of deliveries would share the last two.
+SQS_REQUESTS_A_MESSAGE = 3
 LOG_KB_A_CALL = 2
+# A function with less memory gets that share of a core.
+VCPU_MB = 1769
 FORM_DPI = 90
 
 
@@ -87,8 +101,10 @@ def measure(pdf, rounds, options):
         world = World()
         world.stack.settings.default_exports = load_template()["Parameters"]["DefaultExports"]["Default"]
         world.stack.settings.default_options = options
+        secret = world.session.client("secretsmanager").create_secret(Name="no-sinks", SecretString="[]")
+        world.stack.settings.sinks_secret = secret["ARN"]
         meter = Meter(world)
-        world.process("warm-up", native_pdf() + b"\n")
+        meter.run("warm-up", native_pdf() + b"\n")
         results = [meter.run(f"inbox/{number}.pdf", pdf + b"%%%d\n" % number) for number in range(rounds)]
         pool.dismiss()
     return min(results, key=lambda result: result[1])
@@ -99,31 +115,59 @@ class Meter:
         self.world, self.template = world, load_template()
         self.use, self.items, self.waited = Counter(), {}, 0.0
         world.before_call = self.count_request
-        world.session.events.register("before-call.dynamodb.PutItem", self.count_write)
+        world.session.events.register("before-call.dynamodb", self.count_writes)
+        self.answers = answers_of(world)
 
     def run(self, key, pdf):
         world = self.world
-        notice = world.put(key, pdf)
-        # The upload itself; and SQS's send, receive and delete.
-        self.use, self.waited = Counter({"S3 write": 1, "event": 1, "SQS request": 3}), 0.0
-        with timed() as extract:
+        notice, sent = world.put(key, pdf), len(self.events())
+        self.use = Counter({"S3 write": 1, "event": 1})  # the upload itself
+        with self.billed("Extract", 1) as extract:
             world.deliver(notice)
         world.before_call = lambda call: None
         job, batches = world.job(key), range(world.document(key).claim.batches)
         world.before_call = self.count_request
-        with timed() as workflow:
-            requests = [BatchRequest(job=job, number=number) for number in batches]
-            results = [recognize(request, time.monotonic() + 900, world.stack) for request in requests]
+        self.answers.clear()
+        with self.billed("Ocr", len(batches)) as ocr:
+            for number in batches:
+                delivery = Delivery(message_id=f"batch-{number}", tries=1, deadline=time.monotonic() + 900)
+                take_batch(QueuedBatch(job=job, number=number, task_token="token"), delivery, world.stack)
+        results = [BatchResult(**answer) for answer in self.answers]
+        with self.billed("Merge", 1) as merging:
             assert merge(MergeRequest(job=job, results=results), world.stack).status == "done"
+        events = self.events()[sent:]
+        with self.billed("Deliver", len(events)) as delivering:
+            for event in events:
+                record = {"messageId": "event", "body": json.dumps(event)}
+                assert deliver([record], time.monotonic() + 120, world.stack) == []
         metrics.clear_metrics()
-        cpu, calls = extract[0] + workflow[0], 2 + len(batches)
-        function, seconds = self.template["Globals"]["Function"], cpu + self.waited
-        self.use["Lambda GB-second"] = seconds * function["MemorySize"] / 1024
-        self.use["Lambda disk GB-second"] = seconds * (function["EphemeralStorage"]["Size"] - 512) / 1024
-        self.use["Lambda call"], self.use["log KB"] = calls, calls * LOG_KB_A_CALL
+        # Extract and OCR also hold their messages, in a thread that the function does not wait for.
+        holds = 1 + len(batches) + int((extract[0] + ocr[0]) // RENEW_SECONDS)
+        self.use["SQS request"] = SQS_REQUESTS_A_MESSAGE * (1 + len(batches) + len(events)) + holds
         # Start, the Map, each batch, the merge and the end.
         self.use["state transition"] = 4 + len(batches)
-        return self.use, cpu
+        return self.use, extract[0] + ocr[0] + merging[0] + delivering[0]
+
+    def events(self):
+        return [
+            {"detail-type": entry["DetailType"], "detail": json.loads(entry["Detail"])}
+            for entry in self.world._sent
+        ]
+
+    @contextmanager
+    def billed(self, name, calls):
+        """Count the block as so many calls of a function."""
+        function = (
+            self.template["Globals"]["Function"] | self.template["Resources"][f"{name}Function"]["Properties"]
+        )
+        self.waited = 0.0
+        with timed() as cpu:
+            yield cpu
+        seconds = cpu[0] * max(1, VCPU_MB / function["MemorySize"]) + self.waited
+        self.use["Lambda GB-second"] += seconds * function["MemorySize"] / 1024
+        self.use["Lambda disk GB-second"] += seconds * (function["EphemeralStorage"]["Size"] - 512) / 1024
+        self.use["Lambda call"] += calls
+        self.use["log KB"] += calls * LOG_KB_A_CALL
 
     def count_request(self, call):
         service, _, operation = call.partition(".")
@@ -132,10 +176,20 @@ class Meter:
             self.use["S3 read" if operation.startswith(("Get", "Head")) else "S3 write"] += 1
         self.use["DynamoDB read unit"] += operation in ("GetItem", "Query")
         self.use["event"] += operation == "PutEvents"
+        self.use["secret read"] += operation == "GetSecretValue"
 
-    def count_write(self, params, **_):
+    def count_writes(self, model, params, **_):
+        body = json.loads(params["body"])
+        if model.name == "BatchWriteItem":
+            (batch,) = body["RequestItems"].values()
+            writes = [write for request in batch for write in request.values()]
+        else:
+            writes = [body] if model.name in ("PutItem", "DeleteItem") else []
+        for write in writes:
+            self.count_write(write.get("Item") or write["Key"])
+
+    def count_write(self, item):
         """A unit for each KB of the item, and for each entry that it adds to an index or takes from one."""
-        item = json.loads(params["body"])["Item"]
         place = (item["pk"]["S"], item["sk"]["S"])
         old, self.items[place] = self.items.get(place, {}), item
         units = math.ceil(len(json.dumps(item, separators=(",", ":"))) / 1024)
