@@ -17,6 +17,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 from oatmill.cloud.messages import Delivery, Notice
 from oatmill.cloud.steps.admit import admit
 from oatmill.cloud.storage.clients import current_stack
+from oatmill.cloud.storage.visibility import held
 from oatmill.cloud.telemetry import deadline_of, logger, metrics
 
 processor = BatchProcessor(EventType.SQS, raise_on_entire_batch_failure=False)
@@ -27,7 +28,8 @@ def take(record: SQSRecord, lambda_context: LambdaContext) -> None:
     tries = int(record.attributes.approximate_receive_count)
     delivery = Delivery(message_id=record.message_id, tries=tries, deadline=deadline_of(lambda_context))
     try:
-        admit(Notice.from_event(record.json_body), delivery, stack)
+        with held(stack.settings.queue_url, record.receipt_handle, stack):
+            admit(Notice.from_event(record.json_body), delivery, stack)
     except Exception:
         logger.exception("The upload will be tried again", tries=tries)
         stack.retry_soon(record.receipt_handle, tries)
