@@ -31,7 +31,7 @@ from scripts.ocr_model import stage_model
 from scripts.stage_layer import stage_layer
 
 # Nothing in these can change a stored result, so a change to them makes no result stale.
-_NOT_BUILD = {"api", "cli", "deliver", "library", "local", "sinks", "__pycache__"}
+_NOT_BUILD = {"api", "cli", "deliver", "integrations", "library", "local", "sinks", "__pycache__"}
 # What brings a stuck stack back to its last good state. One in any other failed state has none.
 _RECOVERIES = {"UPDATE_ROLLBACK_FAILED": "continue-update-rollback", "UPDATE_FAILED": "rollback-stack"}
 

@@ -31,7 +31,7 @@ def stage_layer(architecture: str) -> None:
     package = Path("shared", "oatmill")
     shutil.copytree(package, target / "oatmill", ignore=shutil.ignore_patterns("__pycache__", "*.so"))
     shutil.copy(reader, target / "oatmill" / reader.relative_to(package.resolve()))
-    for unused in ("cli", "local"):
+    for unused in ("cli", "integrations", "local"):
         shutil.rmtree(target / "oatmill" / unused)
     # Lambda cannot write beside the code, so without bytecode every cold start would compile it again.
     as_mounted = ["-s", str(STAGED), "-p", "/opt"]
