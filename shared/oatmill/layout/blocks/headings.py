@@ -16,12 +16,12 @@ from oatmill.layout.blocks.prominence import (
     MAX_NUMBER_SPACE_EM,
     MAX_UNDERLINES,
     MAX_WRAP_SPACE_EM,
-    _top,
     is_alike,
     is_banded,
     is_heading,
     is_lookalike,
     is_underlined,
+    top_of,
 )
 from oatmill.layout.blocks.shared_lines import split_off_titles
 from oatmill.layout.lexicon import (
@@ -43,7 +43,7 @@ _MAY_HEAD = ("paragraph", "list_item")
 
 
 def mark_headings(passages: list[Passage], body: Style, sheet: Sheet) -> list[Passage]:
-    underlines = sorted(sheet.rulings, key=_top) if len(sheet.rulings) <= MAX_UNDERLINES else []
+    underlines = sorted(sheet.rulings, key=top_of) if len(sheet.rulings) <= MAX_UNDERLINES else []
     bands = [rect for rect, _ in sheet.shades] if len(sheet.shades) <= MAX_UNDERLINES else []
     passages = split_off_titles(passages, LARGER_RATIO * body.size, MAX_GAP_EM)
     # From the end, so that each knows whether a heading follows it.

@@ -50,7 +50,7 @@ MAX_BAND_EM, MIN_BAND_SHARE = 2.5, 0.8
 MAX_TABLE_TITLE_EM = 2.0
 # OCR reads large print with far more confidence than this.
 MIN_HEADING_CONFIDENCE = 0.6
-_top = itemgetter(1)
+top_of = itemgetter(1)
 
 
 def is_underlined(passage: Passage, rulings: list[Rect]) -> bool:
@@ -58,7 +58,9 @@ def is_underlined(passage: Passage, rulings: list[Rect]) -> bool:
         return False
     reach = UNDERLINE_REACH_EM * passage.lines[0].size
     near = rulings[
-        bisect(rulings, passage.bottom - reach, key=_top) : bisect(rulings, passage.bottom + reach, key=_top)
+        bisect(rulings, passage.bottom - reach, key=top_of) : bisect(
+            rulings, passage.bottom + reach, key=top_of
+        )
     ]
     return any(abs(ruling[0] - passage.left) <= reach >= abs(ruling[2] - passage.right) for ruling in near)
 
@@ -261,8 +263,8 @@ def _heads_nothing(passage: Passage, heading: Passage) -> bool:
 
 def _is_listed(passage: Passage, after: Passage) -> bool:
     """Tell whether it is only the first of several paragraphs in the same type."""
-    is_alike = after.kind != "heading" and is_alike(after, passage)
-    return is_alike and not changes_case(passage.lines[-1], after.lines[0])
+    is_same = after.kind != "heading" and is_alike(after, passage)
+    return is_same and not changes_case(passage.lines[-1], after.lines[0])
 
 
 def is_alike(other: Passage, passage: Passage) -> bool:
