@@ -19,7 +19,8 @@ OFFLINE = CREDENTIALS | {
     "SAM_CLI_TELEMETRY": "0",
 }
 # Much is imported only when it is needed, so importing the handler alone would prove little. The modules
-# that recognise text run only in the OCR image, which alone has their packages.
+# that recognise text run only in the OCR image, which alone has their packages, and no function reads
+# from another cloud.
 IMPORT_ALL = """
 import importlib, pkgutil, handler, oatmill
 assert callable(handler.handler)
@@ -27,7 +28,7 @@ RECOGNITION = ("oatmill.ocr.", "oatmill.formats.image.scan", "oatmill.formats.pd
 RECOGNITION += ("oatmill.formats.pdf.verify",)
 for module in pkgutil.walk_packages(oatmill.__path__, "oatmill."):
     try:
-        if module.name != "oatmill.__main__":
+        if module.name not in ("oatmill.__main__", "oatmill.library.object_stores"):
             importlib.import_module(module.name)
     except ModuleNotFoundError as error:
         is_for_ocr = error.name in ("cv2", "numpy", "pytesseract", "tesserocr")
