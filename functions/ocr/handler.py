@@ -14,7 +14,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from oatmill.cloud.messages import BatchRequest, Delivery, DirectRequest
 from oatmill.cloud.steps.direct import answer
-from oatmill.cloud.steps.ocr_queue import QueuedBatch, take_batch
+from oatmill.cloud.steps.ocr_queue import take_batch
 from oatmill.cloud.steps.recognize import recognize
 from oatmill.cloud.storage.clients import current_stack
 from oatmill.cloud.storage.visibility import held
@@ -35,5 +35,5 @@ def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
     tries = int(record.attributes.approximate_receive_count)
     delivery = Delivery(message_id=record.message_id, tries=tries, deadline=deadline)
     with held(stack.settings.ocr_queue_url, record.receipt_handle, stack):
-        take_batch(QueuedBatch.model_validate_json(record.body), delivery, stack)
+        take_batch(record.json_body, delivery, stack)
     return {}

@@ -10,7 +10,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from oatmill.cloud.messages import Job, Notice
 from oatmill.cloud.steps.abandon import end_dead_letter, end_execution
-from oatmill.cloud.steps.ocr_queue import QueuedBatch, fail_try
+from oatmill.cloud.steps.ocr_queue import fail_try
 from oatmill.cloud.storage.clients import current_stack
 from oatmill.cloud.telemetry import logger, metrics
 
@@ -20,9 +20,8 @@ processor = BatchProcessor(EventType.SQS, raise_on_entire_batch_failure=False)
 def take(record: SQSRecord) -> None:
     try:
         if "task_token" in record.json_body:
-            batch = QueuedBatch.model_validate(record.json_body)
-            logger.error("A batch was dead-lettered", id=batch.job.id, batch=batch.number)
-            fail_try(batch, "dead_letter", current_stack())
+            logger.error("A batch was dead-lettered", message_id=record.message_id)
+            fail_try(record.json_body["task_token"], "dead_letter", current_stack())
             return
         notice = Notice.from_event(record.json_body)
     except (ValueError, LookupError, TypeError):

@@ -20,7 +20,7 @@ from PIL import Image
 from oatmill.cloud.messages import BatchResult, Delivery, MergeRequest
 from oatmill.cloud.sinks.delivery import deliver
 from oatmill.cloud.steps.merge import merge
-from oatmill.cloud.steps.ocr_queue import QueuedBatch, take_batch
+from oatmill.cloud.steps.ocr_queue import take_batch
 from oatmill.cloud.storage.visibility import RENEW_SECONDS
 from oatmill.cloud.telemetry import logger, metrics
 from oatmill.engine.workers import pool
@@ -131,7 +131,9 @@ class Meter:
         with self.billed("Ocr", len(batches)) as ocr:
             for number in batches:
                 delivery = Delivery(message_id=f"batch-{number}", tries=1, deadline=time.monotonic() + 900)
-                take_batch(QueuedBatch(job=job, number=number, task_token="token"), delivery, world.stack)
+                take_batch(
+                    {"job": job.model_dump(), "number": number, "task_token": "token"}, delivery, world.stack
+                )
         results = [BatchResult(**answer) for answer in self.answers]
         with self.billed("Merge", 1) as merging:
             assert merge(MergeRequest(job=job, results=results), world.stack).status == "done"

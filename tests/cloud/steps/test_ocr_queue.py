@@ -9,7 +9,7 @@ from oatmill.cloud.admin.erase import erase
 from oatmill.cloud.messages import BatchResult, Delivery
 from oatmill.cloud.steps import ocr_queue
 from oatmill.cloud.steps.abandon import end_execution
-from oatmill.cloud.steps.ocr_queue import QueuedBatch, take_batch
+from oatmill.cloud.steps.ocr_queue import take_batch
 from oatmill.errors import Timeout
 from tests.cloud.callbacks import answers_of
 from tests.pdfs import scan_pdf
@@ -20,7 +20,7 @@ STORED = {"stored": True}
 @pytest.fixture
 def batch(world):
     world.deliver(world.put("a.pdf", scan_pdf(["A line"])))
-    return QueuedBatch(job=world.job("a.pdf"), number=0, task_token="token")
+    return {"job": world.job("a.pdf").model_dump(), "number": 0, "task_token": "token"}
 
 
 @pytest.fixture
@@ -71,9 +71,9 @@ def test_failed_try_goes_back_to_the_workflow(world, batch, outcomes, error, cod
 def test_batch_whose_attempt_has_ended_is_not_read_and_stores_nothing(world, batch, outcomes, fate):
     answers = answers_of(world)
     if fate == "erased":
-        erase(batch.job.id, world.stack)
+        erase(world.job("a.pdf").id, world.stack)
     else:
-        end_execution(batch.job, "ABORTED", world.stack)
+        end_execution(world.job("a.pdf"), "ABORTED", world.stack)
     before = world.keys("work/")
     take(world, batch)
     assert (answers, world.keys("work/")) == ([{"stored": False}], before)
@@ -103,4 +103,10 @@ def test_failed_call_costs_one_try(world, batch, outcomes, call):
     answers = answers_of(world)
     world.before_call = fail
     take(world, batch, receives=2)
+    assert answers == ["internal"]
+
+
+def test_message_that_names_no_batch_costs_one_try_and_does_not_loop(world, batch, outcomes):
+    answers = answers_of(world)
+    take(world, batch | {"number": None})
     assert answers == ["internal"]

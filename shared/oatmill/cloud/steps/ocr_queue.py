@@ -3,8 +3,9 @@
 The workflow counts the tries. A message's receives cannot, because a throttled call is a receive too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from oatmill.cloud.messages import BatchRequest, BatchResult, Delivery
 from oatmill.cloud.steps import claims
@@ -15,41 +16,34 @@ from oatmill.cloud.telemetry import logger
 from oatmill.errors import Internal, OatmillError
 
 
-class QueuedBatch(BatchRequest):
-    """One try at a batch. The workflow waits for an answer to the token."""
-
-    task_token: str
-
-
-def take_batch(batch: QueuedBatch, delivery: Delivery, stack: Stack) -> None:
-    """Read the batch and answer the workflow. It raises only if the answer cannot be sent."""
-    logger.set_correlation_id(batch.job.token)
+def take_batch(message: Mapping[str, Any], delivery: Delivery, stack: Stack) -> None:
+    """Read the batch and answer the message's task token. It raises only if the answer cannot be sent."""
+    token = message["task_token"]
     try:
-        result = _read(batch, delivery, stack)
+        result = _read(BatchRequest.model_validate(message), delivery, stack)
     except Exception as error:
-        logger.exception("The batch's try failed", batch=batch.number)
-        fail_try(batch, error.code if isinstance(error, OatmillError) else Internal.code, stack)
+        logger.exception("The batch's try failed", batch=message.get("number"))
+        fail_try(token, error.code if isinstance(error, OatmillError) else Internal.code, stack)
         return
     with _unless_lapsed(stack):
-        stack.workflows.send_task_success(
-            taskToken=batch.task_token, output=result.model_dump_json(exclude_none=True)
-        )
+        stack.workflows.send_task_success(taskToken=token, output=result.model_dump_json(exclude_none=True))
 
 
-def fail_try(batch: QueuedBatch, code: str, stack: Stack) -> None:
+def fail_try(task_token: str, code: str, stack: Stack) -> None:
     """Have the workflow queue the batch again, or leave it unread if this was its last try."""
     with _unless_lapsed(stack):
-        stack.workflows.send_task_failure(taskToken=batch.task_token, error=code)
+        stack.workflows.send_task_failure(taskToken=task_token, error=code)
 
 
-def _read(batch: QueuedBatch, delivery: Delivery, stack: Stack) -> BatchResult:
+def _read(batch: BatchRequest, delivery: Delivery, stack: Stack) -> BatchResult:
+    logger.set_correlation_id(batch.job.token)
     if not claims.holder(stack.table.document(batch.job.id), batch.job.token):
         return BatchResult(stored=False)  # erased, aborted or taken over while the batch waited
     _mark_begun(batch, delivery, stack)
     return recognize(batch, delivery.deadline, stack)
 
 
-def _mark_begun(batch: QueuedBatch, delivery: Delivery, stack: Stack) -> None:
+def _mark_begun(batch: BatchRequest, delivery: Delivery, stack: Stack) -> None:
     """Raise if a call has begun this message before. That one died, whereas a throttled one never began."""
     bucket = stack.settings.results_bucket
     key = work_key(batch.job.id, batch.job.token, f"begun-{delivery.message_id}")
