@@ -8,6 +8,7 @@ from oatmill.cli.arguments import settings_help
 from oatmill.cli.extract import extract
 from oatmill.cli.models import models
 from oatmill.cli.operate import backfill, reprocess, status
+from oatmill.cli.redeliver import redeliver, sinks
 from oatmill.cli.serve import serve
 from oatmill.cli.submit import submit
 from oatmill.version import __version__
@@ -25,6 +26,8 @@ app.command()(serve)
 app.command()(status)
 app.command()(reprocess)
 app.command()(backfill)
+app.command()(sinks)
+app.command()(redeliver)
 app.add_typer(models, name="models")
 
 

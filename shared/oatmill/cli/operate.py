@@ -10,6 +10,7 @@ import typer
 from oatmill.cli.extras import stop, using_stack
 
 if TYPE_CHECKING:
+    from oatmill.cloud.admin.client import StackClient
     from oatmill.cloud.admin.operations import Operations
 
 Local = Annotated[bool, typer.Option("--local", help="Use the stack that `oatmill serve` is running.")]
@@ -99,20 +100,28 @@ def backfill(
 
 
 @contextmanager
-def _operating(local: bool, name: str | None) -> Iterator["Operations"]:
+def connected(local: bool, name: str | None) -> Iterator["StackClient"]:
+    """Reach the stack that --local or --stack names, and report its faults plainly."""
     if local == bool(name):
         stop("Choose one stack: --local, or --stack NAME.", 2)
     with using_stack("local" if local else "aws"):
         from oatmill.cloud.admin.client import StackClient, reaching
-        from oatmill.cloud.admin.operations import Operations
 
         with reaching(name or "local"):
             if name:
-                yield Operations(StackClient.on_aws(name))
+                yield StackClient.on_aws(name)
             else:
                 from oatmill.local.stack import served_stack
 
-                yield Operations(served_stack())
+                yield served_stack()
+
+
+@contextmanager
+def _operating(local: bool, name: str | None) -> Iterator["Operations"]:
+    with connected(local, name) as client:
+        from oatmill.cloud.admin.operations import Operations
+
+        yield Operations(client)
 
 
 def _print_overview(overview: dict[str, Any], operations: "Operations") -> None:
