@@ -24,6 +24,10 @@ from oatmill.ocr.ppocr.model import find_model, has_extra
 STACK_NAME = "oatmill"
 CODE_BUCKET = "oatmill-code"
 DEPLOY_SECONDS = 120
+# Their functions keep a message hidden while they work. AWS asks for a timeout of hours all the same,
+# which here would only hold up the message of a function that died as it started.
+_HELD_QUEUES = ("Queue", "OcrQueue")
+HELD_SECONDS = 60
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the template and the handlers; a checkout has them at its root.
@@ -54,6 +58,8 @@ def deploy(session: boto3.Session, parameters: Mapping[str, str]) -> None:
     template["Resources"] = {
         name: item for name, item in template["Resources"].items() if item["Type"] != "AWS::S3::BucketPolicy"
     }
+    for queue in _HELD_QUEUES:
+        template["Resources"][queue]["Properties"]["VisibilityTimeout"] = HELD_SECONDS
     # The functions find the layer's dependencies among this environment's packages.
     layer = _zip(PACKAGE, "python/oatmill")
     for resource in template["Resources"].values():
