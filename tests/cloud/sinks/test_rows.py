@@ -8,7 +8,7 @@ import pytest
 
 from oatmill.cloud.admin.erase import erase
 from oatmill.cloud.sinks.rows import current_row
-from oatmill.cloud.sinks.stored import stored_text
+from oatmill.cloud.sinks.stored import _from_passages, stored_text
 from tests.pdfs import text_pdf
 
 PDF = text_pdf(pages=[["The first harvest & <more>"], ["The second harvest"]])
@@ -134,3 +134,12 @@ def test_properties_need_no_export_but_text_does(world, post, kafka):
     found = kafka.rows()[SHA1]
     assert (found["id"], found["metadata"]) == (receipt.id, properties)
     assert (found["text"], found["text_pointer"]) == (None, None)
+
+
+@pytest.mark.parametrize(("x", "y", "expected"), [(114, 50, "at\n"), (117, 50, "a t\n"), (111, 70, "a\nt\n")])
+def test_runs_of_a_record_are_joined_where_they_make_a_word(x, y, expected):
+    blocks = [
+        {"text": text, "box": {"x": left, "y": top, "width": 10, "height": 10}}
+        for text, left, top in (("a", 100, 50), ("t", x, y))
+    ]
+    assert b"".join(_from_passages(json.dumps(block).encode() for block in blocks)).decode() == expected

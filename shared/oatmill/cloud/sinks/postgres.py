@@ -24,7 +24,7 @@ DEFAULT_PORT = 5432
 # The server gives up on a statement a little before the client gives up on the server.
 LOCK_SECONDS, STATEMENT_SECONDS, ANSWER_SECONDS = 5, 25, 30
 # A text is sent in pieces of this size, which bounds the function's memory. Only the first is indexed.
-PIECE_BYTES = 16 << 20
+PIECE_BYTES = 8 << 20
 
 _SETTINGS = ("sslmode", "sslrootcert", "host", "port", "user", "password")
 _SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")

@@ -14,10 +14,19 @@ from oatmill.cloud.storage.items import DocumentItem
 from oatmill.export.text import write_text
 from oatmill.model import Section
 
+# Between the tight boxes of two letters of a word, in heights of the taller. A space leaves more.
+MAX_LETTER_GAP_HEIGHTS = 0.5
 _CHUNK_BYTES = 1 << 20
 _TAG = re.compile(r"<(/?)\w+>")
 
 Lines = Iterable[bytes]
+
+
+class _Box(msgspec.Struct):
+    x: int
+    y: int
+    width: int
+    height: int
 
 
 class _Passage(msgspec.Struct):
@@ -25,6 +34,7 @@ class _Passage(msgspec.Struct):
 
     text: str
     page_number: int = 1
+    box: _Box | None = None
 
 
 def _items(lines: Lines) -> Iterator[bytes]:
@@ -37,10 +47,25 @@ def _from_document(lines: Lines) -> Lines:
 
 
 def _from_passages(lines: Lines) -> Lines:
-    page = None
+    last = None
     for passage in map(msgspec.json.Decoder(_Passage).decode, _items(lines)):
-        yield ("\f" * (page not in (None, passage.page_number)) + passage.text + "\n").encode()
-        page = passage.page_number
+        yield ((_between(last, passage) if last else "") + passage.text).encode()
+        last = passage
+    yield b"\n" * bool(last)
+
+
+def _between(last: _Passage, passage: _Passage) -> str:
+    """Many PDFs have a run for each letter, and only the boxes tell which of them make a word."""
+    if last.page_number != passage.page_number:
+        return "\n\f"
+    left, right = last.box, passage.box
+    if not (left and right) or right.x < left.x:
+        return "\n"
+    if right.y > left.y + left.height or left.y > right.y + right.height:
+        return "\n"
+    is_spaced = last.text[-1:].isspace() or passage.text[:1].isspace()
+    gap = right.x - left.x - left.width
+    return "" if is_spaced or gap <= MAX_LETTER_GAP_HEIGHTS * max(left.height, right.height) else " "
 
 
 def _from_tagged(lines: Lines) -> Lines:
