@@ -18,6 +18,7 @@ Stack = Annotated[str | None, typer.Option(metavar="NAME", help="Use this stack 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="List what would be done, and do nothing.")]
 
 FAILURES_SHOWN = 10
+_COUNTS = ("refused_uploads", "queued", "dead_letters", "ocr_batches", "deliveries", "dead_deliveries")
 
 
 def status(
@@ -125,9 +126,7 @@ def _operating(local: bool, name: str | None) -> Iterator["Operations"]:
 
 
 def _print_overview(overview: dict[str, Any], operations: "Operations") -> None:
-    others = {
-        name.replace("_", " "): overview[name] for name in ("refused_uploads", "queued", "dead_letters")
-    }
+    others = {name.replace("_", " "): overview[name] for name in _COUNTS}
     for name, count in (overview["documents"] | others).items():
         print(f"{name:<19}{count:>9,}")
     if failures := overview["failures"]:

@@ -24,7 +24,7 @@ def sinks(local: Local = False, stack: Stack = None) -> None:
             print("The stack has no sink.")
         if any(sink.uses_stack_secret for sink in redelivery.sinks.values()):
             print(f"A webhook with no secret in its address is signed with {redelivery.signing_secret()}")
-        waiting, dead = map(redelivery.length, ("Deliveries", "DeliveryDeadLetters"))
+        waiting, dead = map(redelivery.queues.length, ("Deliveries", "DeliveryDeadLetters"))
         print(f"Waiting: {waiting:,}. Dead letters: {dead:,}.")
     if redelivery.faults:
         stop("\n".join(redelivery.faults), 1)
@@ -55,7 +55,11 @@ def redeliver(
     with _redelivering(local, stack) as redelivery:
         names = _chosen(sink or [], redelivery)
         if not subjects:
-            dead = redelivery.length("DeliveryDeadLetters") if dry_run else redelivery.revive_dead_letters()
+            dead = (
+                redelivery.queues.length("DeliveryDeadLetters")
+                if dry_run
+                else redelivery.revive_dead_letters()
+            )
             if dead or dead_letters:
                 print(f"{verb} {dead:,} from the dead letters.")
         if not dead_letters:

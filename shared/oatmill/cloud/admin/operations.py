@@ -10,6 +10,7 @@ from typing import Any, get_args
 from botocore.config import Config
 
 from oatmill.cloud.admin.client import StackClient, StackError
+from oatmill.cloud.admin.queues import BATCH_MESSAGES, Queues
 from oatmill.cloud.admin.search import find_uploads
 from oatmill.cloud.admin.unseen import notice_if_unseen
 from oatmill.cloud.messages import Notice, SweepReport, SweepRequest
@@ -23,8 +24,6 @@ from oatmill.cloud.storage.uploads import holders
 # The reasons are counted over this many of the newest failures.
 FAILURES_READ = 1000
 MATCHES_READ = 100
-_SQS_BATCH = 10
-_SEND_TRIES = 5
 # Longer than the function runs. A second call would only repeat the first.
 _PATIENT = Config(read_timeout=330, retries={"total_max_attempts": 1})
 
@@ -42,7 +41,7 @@ class Operations:
             delivery_queue_url=self._outputs.get("Deliveries", ""),  # a stack of release 0.1.0 has none
         )
         self._stack = Stack(settings, self._session)
-        self._table, self._sqs = self._stack.table, self._stack.queues
+        self._table, self._queues = self._stack.table, Queues(client)
 
     def overview(self) -> dict[str, Any]:
         """Counts, and the newest failures."""
@@ -54,8 +53,11 @@ class Operations:
         return {
             "documents": {status: self._table.count(status) for status in get_args(Status)},
             "refused_uploads": self._table.count("refused"),
-            "queued": self._length("Queue"),
-            "dead_letters": self._length("DeadLetters"),
+            "queued": self._queues.length("Queue"),
+            "dead_letters": self._queues.length("DeadLetters"),
+            "ocr_batches": self._queues.length("OcrQueue"),
+            "deliveries": self._queues.length("Deliveries"),
+            "dead_deliveries": self._queues.length("DeliveryDeadLetters"),
             "reasons": dict(Counter(failure["code"] for failure in failed).most_common()),
             "failures": failed,
         }
@@ -127,27 +129,8 @@ class Operations:
                 for item in page.get("Contents", [])
                 if item["Size"] or not item["Key"].endswith("/")
             ]
-            for first in range(0, len(notices), _SQS_BATCH):
-                batch = notices[first : first + _SQS_BATCH]
+            for first in range(0, len(notices), BATCH_MESSAGES):
+                batch = notices[first : first + BATCH_MESSAGES]
                 if not dry_run:
-                    self._send(batch)
+                    self._queues.send("Queue", [json.dumps(notice.as_event()) for notice in batch])
                 yield from (notice.key for notice in batch)
-
-    def _send(self, notices: list[Notice]) -> None:
-        """SQS may refuse some of a batch and still answer 200."""
-        left = {str(number): json.dumps(notice.as_event()) for number, notice in enumerate(notices)}
-        for _ in range(_SEND_TRIES):
-            refused = self._sqs.send_message_batch(
-                QueueUrl=self._outputs["Queue"],
-                Entries=[{"Id": id, "MessageBody": body} for id, body in left.items()],
-            ).get("Failed", [])
-            if not (left := {entry["Id"]: left[entry["Id"]] for entry in refused}):
-                return
-        raise StackError(f"The queue refused messages: {refused[0]['Code']}. Try again later.")
-
-    def _length(self, queue: str) -> int:
-        counts = self._sqs.get_queue_attributes(
-            QueueUrl=self._outputs[queue],
-            AttributeNames=["ApproximateNumberOfMessages", "ApproximateNumberOfMessagesNotVisible"],
-        )
-        return sum(map(int, counts["Attributes"].values()))

@@ -1,10 +1,11 @@
 """The sinks as their operator sees them, with the operator's own credentials."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
 from oatmill.cloud.admin.client import StackClient, StackError
+from oatmill.cloud.admin.queues import BATCH_MESSAGES, Queues
 from oatmill.cloud.sinks import parse_sink, parse_sinks
 from oatmill.cloud.sinks.interface import Sink
 from oatmill.cloud.sinks.parcels import Repeat
@@ -14,8 +15,6 @@ from oatmill.cloud.storage.keys import MAX_KEY_BYTES
 from oatmill.cloud.storage.table import StateTable
 from oatmill.errors import InvalidOption
 
-_SQS_BATCH = 10
-
 
 class Redelivery:
     def __init__(self, client: StackClient) -> None:
@@ -24,7 +23,7 @@ class Redelivery:
         if "Sinks" not in self._outputs:
             raise StackError("The stack is of a release without sinks. Deploy it again.")
         self._table = StateTable(client.session.resource("dynamodb").Table(self._outputs["Table"]))
-        self._sqs = client.session.client("sqs")
+        self.queues = Queues(client)
         secret = client.session.client("secretsmanager").get_secret_value(SecretId=self._outputs["Sinks"])
         self.sinks, self.faults = parse_sinks(secret.get("SecretString", ""))
 
@@ -59,37 +58,11 @@ class Redelivery:
 
     def queue(self, repeats: Iterable[Repeat]) -> int:
         count, bodies = 0, (repeat.model_dump_json() for repeat in repeats)
-        while batch := list(islice(bodies, _SQS_BATCH)):
-            self._send(batch)
+        while batch := list(islice(bodies, BATCH_MESSAGES)):
+            self.queues.send("Deliveries", batch)
             count += len(batch)
         return count
 
     def revive_dead_letters(self) -> int:
         """Move them back to the queue. They are all that is left of an erasure that a sink has missed."""
-        url, count = self._outputs["DeliveryDeadLetters"], 0
-        while True:
-            reply = self._sqs.receive_message(QueueUrl=url, MaxNumberOfMessages=_SQS_BATCH, WaitTimeSeconds=1)
-            if not reply.get("Messages"):
-                return count
-            for letter in reply["Messages"]:
-                self._sqs.send_message(QueueUrl=self._outputs["Deliveries"], MessageBody=letter["Body"])
-                self._sqs.delete_message(QueueUrl=url, ReceiptHandle=letter["ReceiptHandle"])
-                count += 1
-
-    def length(self, queue: str) -> int:
-        """Count what `Deliveries` or `DeliveryDeadLetters` holds, about."""
-        counts = self._sqs.get_queue_attributes(QueueUrl=self._outputs[queue], AttributeNames=["All"])
-        found = counts["Attributes"]
-        return int(found["ApproximateNumberOfMessages"]) + int(found["ApproximateNumberOfMessagesNotVisible"])
-
-    def _send(self, bodies: Sequence[str]) -> None:
-        """SQS may refuse some of a batch and still answer 200.
-
-        Sent alone, such a one is retried or raises.
-        """
-        url = self._outputs["Deliveries"]
-        reply = self._sqs.send_message_batch(
-            QueueUrl=url, Entries=[{"Id": str(at), "MessageBody": body} for at, body in enumerate(bodies)]
-        )
-        for refused in reply.get("Failed", []):
-            self._sqs.send_message(QueueUrl=url, MessageBody=bodies[int(refused["Id"])])
+        return self.queues.move("DeliveryDeadLetters", "Deliveries")
