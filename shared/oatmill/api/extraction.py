@@ -19,6 +19,7 @@ UNSUPPORTED = (
     "Unsupported file type. Allowed types are: "
     ".pdf, .docx, .png, .jpg, .jpeg, .tif, .tiff, .webp, .heic, .heif"
 )
+_INTERLEAVED = "columns were read straight across, so their lines are interleaved; send multicolumn=true"
 
 _boolean = TypeAdapter(bool).validate_python
 
@@ -34,12 +35,14 @@ class Extraction(Struct):
 def extract(request: Request) -> Extraction:
     given, content = _form(request, "export")
     exports = parse_exports(given.pop("export")) if "export" in given else ()
-    return _read(request, content, _options(given, "use_ocr"), "text", exports)
+    return _read(request, content, _options(given, "use_ocr"), "text", exports, "multicolumn" in given)
 
 
 def extract_with_tags(request: Request) -> Extraction:
     given, content = _form(request)
-    return _read(request, content, _options(given, "use_ocr", "ocr_images"), "tagged", ())
+    return _read(
+        request, content, _options(given, "use_ocr", "ocr_images"), "tagged", (), "multicolumn" in given
+    )
 
 
 def _form(request: Request, *further: str) -> tuple[dict[str, Any], bytes]:
@@ -66,16 +69,27 @@ def _options(given: dict[str, Any], *set_by_ocr: str) -> Options:
     return parse_options(DEFAULTS | dict.fromkeys(set_by_ocr, ocr) | given)
 
 
-def _read(request: Request, content: bytes, options: Options, main: str, more: tuple[str, ...]) -> Extraction:
+def _read(
+    request: Request,
+    content: bytes,
+    options: Options,
+    main: str,
+    more: tuple[str, ...],
+    is_order_chosen: bool,
+) -> Extraction:
     from oatmill.engine.workers.pool import warm_up
 
     # On the first request, the worker loads PDFium while this process loads the engine.
     warm_up()
     from oatmill.api.reading import read
+    from oatmill.engine.summary import page_warning
 
     try:
-        metadata, exports = read(content, options, {main, *more}, request.deadline, request.stack)
+        metadata, exports, in_columns = read(content, options, {main, *more}, request.deadline, request.stack)
     except UnsupportedType as error:
         raise Refusal(error.http_status, error.code, UNSUPPORTED) from None
     asked = {name: exports[name] for name in more} or UNSET
-    return Extraction(exports[main], metadata.is_multicolumn, metadata.status, metadata.warnings, asked)
+    mixed = [page_warning(in_columns, _INTERLEAVED)] if in_columns and not is_order_chosen else []
+    return Extraction(
+        exports[main], metadata.is_multicolumn, metadata.status, metadata.warnings + mixed, asked
+    )

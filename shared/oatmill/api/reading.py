@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from threading import Timer
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Raw
 
@@ -25,9 +25,15 @@ from oatmill.options import Options
 _NO_TIME = "The document needs more time than this route has."
 
 
+class Reading(NamedTuple):
+    metadata: Metadata
+    exports: dict[str, Any]
+    pages_with_columns: list[int]
+
+
 def read(
     content: bytes, options: Options, exports: Collection[str], deadline: float, stack: Stack
-) -> tuple[Metadata, dict[str, Any]]:
+) -> Reading:
     with (
         nameless_file(content) as path,
         _pool_until(deadline) as pool,
@@ -41,7 +47,8 @@ def read(
                 raise type(error)(error.message, USE_UPLOADS) from None
         assembly = Assembly(document.info, document.pages, options).prepare(exports, pool)
         values = {name: _as_value(EXPORTS[name], _files(assembly, name, deadline)) for name in exports}
-        return assembly.metadata, values
+        in_columns = [page.report.page_number for page in assembly.pages if page.has_columns]
+        return Reading(assembly.metadata, values, in_columns)
 
 
 @contextmanager

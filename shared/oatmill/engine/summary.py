@@ -92,7 +92,11 @@ def _page_warnings(pages: Iterable[PageSummary], unread: Iterable[PageReport]) -
             numbers[warning].append(page.report.page_number)
         if page.check is Check.NUMBERS and not page.awaits_ocr:
             numbers[f"not checked with OCR: {Reason.OCR_NOT_RUN}"].append(page.report.page_number)
-    return [f"Page{'s' * (len(hit) > 1)} {_ranges(hit)}: {warning}." for warning, hit in numbers.items()]
+    return [page_warning(hit, warning) for warning, hit in numbers.items()]
+
+
+def page_warning(numbers: Sequence[int], warning: str) -> str:
+    return f"Page{'s' * (len(numbers) > 1)} {_ranges(numbers)}: {warning}."
 
 
 def _ranges(numbers: Sequence[int]) -> str:

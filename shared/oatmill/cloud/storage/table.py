@@ -10,6 +10,8 @@ upload#<hash>   upload              `Upload`, by the SHA-256 of its key
 upload#<hash>   erased              `ErasedUpload`
 uploads#<list>  <time>#<hash>       an entry in one of the `lists`
 sweep           bookmark            `Bookmark`
+sink#<name>#..  turn                whose turn it is to deliver a file to a sink; see `sinks.turns`
+sinks           secret              signs for the webhooks whose address has no secret
 """
 
 import time
