@@ -39,7 +39,8 @@ bench: .venv-bench/ready tesseract  ## Measure speed and quality beside the peer
 	@.venv-bench/bin/python -m compileall -q shared
 	.venv-bench/bin/python -m tests.benchmarks $(ONLY)
 
-PIN := uv pip compile pyproject.toml --quiet --extra local --extra ppocr --universal --python-version 3.11 --no-header --no-annotate
+PIN := uv pip compile pyproject.toml --quiet $(patsubst %,--extra %,local ppocr azure langchain llama-index) \
+	--universal --python-version 3.11 --no-header --no-annotate
 pins:  ## Pin the development and benchmark requirements anew (needs uv)
 	$(PIN) --group dev -o requirements/dev.txt
 	$(PIN) --group dev --group bench -c requirements/dev.txt -o requirements/bench.txt

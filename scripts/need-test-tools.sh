@@ -10,8 +10,13 @@ has pdfinfo || missing="$missing poppler-utils"
 [ -e /usr/include/stdlib.h ] || missing="$missing libc6-dev"
 has curl || missing="$missing curl"
 ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || has initdb || missing="$missing postgresql"
+has npm || missing="$missing npm"
 if [ -n "$missing" ] && has apt-get; then
     echo "Installing$missing from the system's package manager."
     # shellcheck disable=SC2086
     apt_install $missing
+fi
+if has npm && ! has azurite-blob && [ ! -x .tools/node_modules/.bin/azurite-blob ]; then
+    echo "Installing Azurite into .tools."
+    npm install --prefix .tools --silent --no-audit --no-fund --ignore-scripts azurite@3.35.0
 fi
