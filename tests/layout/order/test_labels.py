@@ -1,3 +1,5 @@
+from itertools import groupby
+
 from tests.layout.typeset import finished, line, lines, row_by_row, sheet_of, texts
 
 
@@ -59,3 +61,23 @@ def test_a_ruling_across_the_page_ends_a_gutter():
     assert order() == ["One", "Three", "Two", "Four"]
     assert order(rulings=[(72, 239, 540, 239.5)]) == ["One", "Two", "Three", "Four"]
     assert order(rulings=[(72, 239, 200, 239.5)]) == ["One", "Three", "Two", "Four"]
+
+
+def test_the_edge_of_a_picture_that_the_columns_flow_round_does_not_end_their_gutter():
+    def order(edge):
+        wide, narrow = (
+            ["{} of the mill by the river and its long ledger."] * 4,
+            ["{} of the old mill by the ford."] * 4,
+        )
+        rows = [*wide, *narrow, *wide]
+        left = lines([text.format("One") for text in rows], 72, 200)
+        right = [
+            word
+            for at, text in enumerate(rows)
+            for word in line(text.format("Two"), 400 if 4 <= at < 8 else 310, 200 + 12 * at)
+        ]
+        said = read(sheet_of(left + right, rulings=[edge])).split()
+        return [name for name, _ in groupby(word for word in said if word in ("One", "Two"))]
+
+    assert order((220, 271, 390, 271.5)) == ["One", "Two"]
+    assert order((72, 271, 540, 271.5)) == ["One", "Two", "One", "Two"]

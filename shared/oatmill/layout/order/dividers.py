@@ -33,6 +33,16 @@ def between_dividers(
         if left + MIN_REACH_EM * em <= channel.left and channel.right <= right - MIN_REACH_EM * em:
             at = bisect_left(strips, top, start, channel.end, key=lambda strip: strip.top + em / 2)
             if start < at < channel.end and strips[at - 1].bottom - em / 2 <= top:
+                if _is_flowed_round(left, right, channel, strips[at - 1 : at + 1]):
+                    continue
                 yield Channel(channel.left, channel.right, start, at)
                 start = at
     yield Channel(channel.left, channel.right, start, channel.end) if start > channel.start else channel
+
+
+def _is_flowed_round(left: float, right: float, channel: Channel, strips: list[Strip]) -> bool:
+    """Tell whether the text goes on past both of its ends, as it does past the edge of an inset picture."""
+    return all(
+        before and after and max(item.right for item in before) <= left and right <= after[0].left
+        for before, after in (strip.beside(channel.middle) for strip in strips)
+    )
