@@ -4,15 +4,19 @@ import json
 from pathlib import Path
 
 import msgspec
+import pytest
 
 from oatmill import Document
 
 STORED = Path(__file__).parents[1] / "fixtures/format-1/report.document.json"
 
 
-def test_every_stored_field_is_kept():
-    stored, document = json.loads(STORED.read_bytes()), Document.load(STORED)
-    assert (stored["format_version"], document.sha256, document.page_count) == (1, stored["sha256"], 2)
+@pytest.mark.parametrize(
+    ("path", "pages"), [(STORED, 2), (STORED.parents[1] / "release-0.2.0/terms.document.json", 1)]
+)
+def test_every_stored_field_is_kept(path, pages):
+    stored, document = json.loads(path.read_bytes()), Document.load(path)
+    assert (stored["format_version"], document.sha256, document.page_count) == (1, stored["sha256"], pages)
     assert json.loads(msgspec.json.encode(document.sections)) == stored["sections"]
 
 

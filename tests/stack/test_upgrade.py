@@ -1,4 +1,4 @@
-"""release-state.tar.xz is a folder of `oatmill serve` 0.1.0, less its log and its copies of the package."""
+"""Each archive is a folder of a release's `oatmill serve`, less its log and its copies of the package."""
 
 import tarfile
 from pathlib import Path
@@ -7,9 +7,21 @@ from tests.pdfs import text_pdf
 from tests.stack.served import Served
 
 
+def unpack(release, folder):
+    with tarfile.open(Path(__file__).parents[1] / "fixtures" / release / "local-state.tar.xz") as archive:
+        archive.extractall(folder, filter="tar")
+
+
+def test_folder_with_a_journal_opens_whole(tmp_path):
+    unpack("release-0.2.0", tmp_path)
+    with Served(tmp_path) as stack:
+        (upload,) = stack.call("GET", "/uploads").json()["data"]["uploads"]
+        assert (upload["key"], upload["tags"], upload["status"]) == ("in/tagged.pdf", {"batch": "7"}, "done")
+        assert b"Stored by the release" in stack.read(stack.receipt(upload["key"])["exports"]["text"][0])
+
+
 def test_folder_of_the_first_release_opens_whole_and_stays_so_when_killed(tmp_path):
-    with tarfile.open(Path(__file__).with_name("release-state.tar.xz")) as archive:
-        archive.extractall(tmp_path, filter="tar")
+    unpack("format-1", tmp_path)
     with Served(tmp_path) as stack:
         stack.process.kill()
         stack.emulator.kill()

@@ -59,3 +59,15 @@ def test_sweep_lists_stored_uploads_at_their_own_times_without_an_event(stack, w
 def listed(stack):
     page, _ = find_uploads(Search(), 10, None, stack.table)
     return [(found.receipt.filename, found.receipt.status, found.upload.uploaded) for found in page]
+
+
+def test_lists_tags_and_marks_of_release_0_2_are_read(world):
+    folder, table = FOLDER.with_name("release-0.2.0"), world.stack.table
+    for line in (folder / "items.jsonl").read_text().splitlines():
+        world.session.client("dynamodb").put_item(TableName="table", Item=json.loads(line))
+    for search in (Search(), Search(filename="Tagged.pdf"), Search(prefix="in/"), Search(status="done")):
+        ((upload, document, receipt),), _ = find_uploads(search, 10, None, table)
+        assert json.loads((folder / "receipt.json").read_text()).items() <= receipt.model_dump().items()
+    assert (upload.model_extra, document.model_extra, table.readings(document.sha256)) == ({}, {}, [document])
+    assert table.erased_upload("in/erased.pdf").etag
+    assert list_old_uploads(0, world.stack)
