@@ -48,9 +48,11 @@ def inline(text: str, links: Sequence[Link] = ()) -> str:
     if not links and not is_suspect(text):
         return text
     text = _STAND_IN.sub("\ufffd", text)
+    if not links:
+        return _escape(text)
     live = list(safe_links(text, links))
     pieces, done = [], 0
-    for at, edge in edges(text, live, links) if links else ():
+    for at, edge in edges(text, live, links):
         pieces += [text[done:at], _STAND_INS[edge]]
         done = at
     escaped = _escape("".join(pieces) + text[done:])

@@ -1,5 +1,6 @@
 """A table's cells, row by row, for the exports that draw it."""
 
+import re
 from collections.abc import Callable, Sequence
 from html import escape
 from itertools import chain, groupby
@@ -12,6 +13,8 @@ from oatmill.model.strikes import unmarked
 
 Rows = list[list[Cell]]
 
+# What HTML escapes, and what `splitlines` splits at.
+_needs_markup = re.compile(r"[&<>\n-\r\x1c-\x1e\x85\u2028\u2029]").search
 _TAGS = {"link_end": "</a>", "strike_start": "<del>", "strike_end": "</del>"}
 
 
@@ -81,9 +84,12 @@ def html_rows(rows: Rows) -> str:
 
 def _html_cell(cell: Cell) -> str:
     tag = "th" if cell.header else "td"
+    text = cell.text
+    if cell.row_span == cell.column_span == 1 and not (cell.links or cell.strikes or _needs_markup(text)):
+        return f"<{tag}>{text.strip()}</{tag}>"
     spans = f' rowspan="{cell.row_span}"' * (cell.row_span > 1)
     spans += f' colspan="{cell.column_span}"' * (cell.column_span > 1)
-    markup = _html_text(*unmarked(cell)) if cell.links or cell.strikes else escape(cell.text, False)
+    markup = _html_text(*unmarked(cell)) if cell.links or cell.strikes else escape(text, False)
     return f"<{tag}{spans}>{'<br>'.join(markup.strip().splitlines())}</{tag}>"
 
 

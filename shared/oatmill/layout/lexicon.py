@@ -125,7 +125,9 @@ _ALL = Language(*map(" ".join, zip(*LANGUAGES.values(), strict=True)))
 
 
 def _any_of(words: str) -> str:
-    return f"(?i:{'|'.join(map(re.escape, words.split()))})"
+    # `re` skips a branch at a glance only if its first letter is outside the part that ignores case.
+    branches = [f"[{word[0]}{word[0].upper()}](?i:{re.escape(word[1:])})" for word in words.split()]
+    return f"(?:{'|'.join(branches)})"
 
 
 PAGE_WORDS = frozenset(_ALL.page.split())

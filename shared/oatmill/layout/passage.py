@@ -44,7 +44,7 @@ class Passage(Struct, gc=False, eq=False):
     column: tuple[float, float] = (0.0, 0.0)  # its left and right edges
     is_underlined: bool = False
     is_beside_title: bool = False  # it shares its line with one in larger type
-    is_banded: bool = False  # it lies alone on a shaded band
+    is_banded: bool = False  # it is in capitals, and lies alone on a shaded band
     continues: bool = False  # the paragraph before it, from another column
 
     @property

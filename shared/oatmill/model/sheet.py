@@ -13,7 +13,7 @@ ASCENT_EM, DESCENT_EM = 0.8, 0.2
 RIGHT_TO_LEFT = re.compile("[\u0591-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
-class Style(Struct, frozen=True, gc=False):
+class Style(Struct, frozen=True, gc=False, cache_hash=True):
     """How a word is set. Words that are set alike share one instance."""
 
     size: float  # the em, in points

@@ -54,8 +54,11 @@ def mark_headings(passages: list[Passage], body: Style, sheet: Sheet) -> list[Pa
             if after and after.kind == "heading" and _numbers(passage, after):
                 _put_before(passage, after)
                 continue
-            passage.is_underlined = len(passage.lines) == 1 and is_underlined(passage, underlines)
-            passage.is_banded = bool(bands) and is_banded(passage, bands)
+            if underlines and len(passage.lines) == 1:
+                passage.is_underlined = is_underlined(passage, underlines)
+            # A band counts only behind capitals.
+            if bands and passage.text.isupper():
+                passage.is_banded = is_banded(passage, bands)
             before = passages[at - 1] if at else None
             if is_heading(passage, before, after, body) and not is_lookalike(
                 passage, before, marked[: -ADDRESS_LINES - 2 : -1], body

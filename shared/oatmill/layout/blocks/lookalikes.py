@@ -83,11 +83,11 @@ def is_sentence(text: str) -> bool:
 def is_remark(text: str) -> bool:
     """Tell whether it is a short sentence or a warning, which bold or colour only stresses."""
     words = text.count(" ") + 1
-    if title_start(text):
-        return False
     if text.isupper():
-        return words >= MIN_UNSTOPPED_WORDS or (text[-1] in ".!" and words >= MIN_SENTENCE_WORDS)
-    return text[-1] in ".!" and words >= MIN_REMARK_WORDS and not is_title_case(text)
+        is_one = words >= MIN_UNSTOPPED_WORDS or (text[-1] in ".!" and words >= MIN_SENTENCE_WORDS)
+    else:
+        is_one = text[-1] in ".!" and words >= MIN_REMARK_WORDS and not is_title_case(text)
+    return is_one and not title_start(text)
 
 
 def is_title_case(text: str) -> bool:
@@ -158,9 +158,9 @@ def is_address(passage: Passage, following: Sequence[Passage]) -> bool:
 def names_authors(passage: Passage, before: Passage | None, following: Sequence[Passage]) -> bool:
     """Tell whether it lists people under a title, with initials, marks or an e-mail address."""
     text = passage.text
-    if before is None or before.is_inset or title_start(text) or not _NAMES.fullmatch(text):
+    if before is None or before.is_inset or before.size <= passage.size:
         return False
-    if before.size <= passage.size:
+    if not _NAMES.fullmatch(text) or title_start(text):
         return False
     lines = [line.text for other in following if not other.is_inset for line in other.lines]
     return bool(_SIGN_OF_AUTHORS.search(text)) or any("@" in line for line in lines[: ADDRESS_LINES + 1])

@@ -53,18 +53,20 @@ MAX_MARK_SIZE_RATIO = 0.85
 MAX_LABEL_WORDS = 6
 
 _top = attrgetter("top")
+_has_marker = re.compile(f"{BULLET.pattern}|{WEAK_MARKER.pattern}").match
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+$")
 
 
 def flows_to_passages(flows: list[list[FlowItem]]) -> list[Passage]:
     """Return the paragraphs and list items of each flow, with its insets among them."""
-    columns = [lines_of([item for item in flow if isinstance(item, Fragment)]) for flow in flows]
+    insets = [[item for item in flow if type(item) is Passage] for flow in flows]
+    columns = [lines_of([item for item in flow if type(item) is Fragment]) for flow in flows]
     leadings = _leadings(columns)
     passages = []
-    for flow, lines in zip(flows, columns, strict=True):
+    for lines, own in zip(columns, insets, strict=True):
         found = _Column(lines, leadings).paragraphs() if lines else []
-        if insets := [item for item in flow if isinstance(item, Passage)]:
-            found = sorted(found + insets, key=_top)
+        if own:
+            found = sorted(found + own, key=_top)
         for above, below in pairwise(found):
             above.space_below = below.space_above = below.top - above.bottom
         passages += found
@@ -79,9 +81,10 @@ def _leadings(columns: list[list[Fragment]]) -> dict[float, float]:
             for lines in columns
             for last, line in pairwise(lines)
             if line.size == last.size
+            and not line.text[0].isupper()
             and MIN_LEADING_EM * line.size <= line.bottom - last.bottom <= MAX_LEADING_EM * line.size
             and (len(last.text) >= MIN_WRAPPED_LETTERS or _is_line_of_ideographs(last))
-            and (line.text[0].islower() or _wraps_without_case(last, line))
+            and (line.text[0].islower() or (line.text[0].isalpha() and not ends_sentence(last.text)))
         ]
     )
     # The most common comes last, and stays.
@@ -90,11 +93,6 @@ def _leadings(columns: list[list[Fragment]]) -> dict[float, float]:
 
 def _is_line_of_ideographs(line: Fragment) -> bool:
     return len(line.text) >= MIN_WRAPPED_IDEOGRAPHS and UNSPACED.match(line.text) is not None
-
-
-def _wraps_without_case(last: Fragment, line: Fragment) -> bool:
-    first = line.text[0]
-    return first.isalpha() and not first.isupper() and not ends_sentence(last.text)
 
 
 class _Column:
@@ -108,7 +106,7 @@ class _Column:
         self.starts, self.ends = (
             ([-x for x in rights], [-x for x in lefts]) if self.mirrored else (lefts, rights)
         )
-        self.end = max(self.ends)
+        self.end = -self.edges[0] if self.mirrored else self.edges[1]
 
     def paragraphs(self) -> list[Passage]:
         lines, passages = self.lines, []
@@ -126,26 +124,27 @@ class _Column:
         """Tell whether line `at` begins anew, after a paragraph of this kind that began at `first`."""
         last, line = self.lines[at - 1], self.lines[at]
         size, text = line.size, line.text
-        runs_on = text[0].islower() and not ends_sentence(last.text) and not _ADDRESS.match(text)
         if size != last.size and abs(size - last.size) > MAX_SIZE_DRIFT * size and not self._shares_type(at):
             return True
         if last.style.heading != line.style.heading:
             return True
+        runs_on = text[0].islower() and not ends_sentence(last.text) and not _ADDRESS.match(text)
         leading = self.leadings.get(size) or self.leadings.get(last.size) or DEFAULT_LEADING_EM * size
         extra = (line.bottom - last.bottom - leading) / size
         if extra > MIN_EXTRA_SPACE_EM and not (
             runs_on and extra < MAX_SPACE_IN_SENTENCE_EM and not self._is_short(first, at)
         ):
             return True
-        if line.has_drawn_bullet or BULLET.match(text) or _ends_entry(last.text):
+        if line.has_drawn_bullet or _ends_entry(last.text):
             return True
-        if WEAK_MARKER.match(text) and self._begins_item(first, at, kind):
+        if _has_marker(text) and (BULLET.match(text) or self._begins_item(first, at, kind)):
             return True
         if kind == "caption" and line.bold and last.style is line.style:
             return False
+        is_tabbed = last.gap > MIN_TAB_EM * size or line.gap > MIN_TAB_EM * size
         if runs_on:
-            return max(last.gap, line.gap) > MIN_TAB_EM * size and self._is_short(first, at)
-        if max(last.gap, line.gap) > MIN_TAB_EM * size or self._changes_type(first, at):
+            return is_tabbed and self._is_short(first, at)
+        if is_tabbed or self._changes_type(first, at):
             return True
         if (text[-1] == ":" or line.words[0].style.bold) and self._begins_with_label(at):
             return True
@@ -289,6 +288,6 @@ def _ends_entry(text: str) -> bool:
 
 def _kind(line: Fragment) -> Kind:
     text = line.text
-    if line.has_drawn_bullet or BULLET.match(text) or WEAK_MARKER.match(text):
+    if line.has_drawn_bullet or _has_marker(text):
         return "list_item"
     return "caption" if CAPTION.match(text) else "paragraph"

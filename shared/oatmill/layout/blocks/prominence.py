@@ -54,15 +54,13 @@ top_of = itemgetter(1)
 
 
 def is_underlined(passage: Passage, rulings: list[Rect]) -> bool:
-    if not rulings:
-        return False
     reach = UNDERLINE_REACH_EM * passage.lines[0].size
     near = rulings[
         bisect(rulings, passage.bottom - reach, key=top_of) : bisect(
             rulings, passage.bottom + reach, key=top_of
         )
     ]
-    return any(abs(ruling[0] - passage.left) <= reach >= abs(ruling[2] - passage.right) for ruling in near)
+    return bool(near) and any(abs(r[0] - passage.left) <= reach >= abs(r[2] - passage.right) for r in near)
 
 
 def is_banded(passage: Passage, bands: list[Rect]) -> bool:
@@ -142,7 +140,7 @@ def _stands_out(passage: Passage, text: str, after: Passage | None, body: Style)
         # A word processor may leave a heading at the foot of a page.
         is_strong = ratio >= LARGER_RATIO or (lines[0].bold and not body.bold and ratio >= 1)
         return is_strong and SECTION_NUMBER.match(text) is not None
-    if DIVISION.fullmatch(text) and " " in text and text[-1] != ".":
+    if text.count(" ") == 1 and text[-1] != "." and DIVISION.fullmatch(text):
         return min(passage.space_above, passage.space_below) >= MIN_SPACE_EM * body.size
     is_bold = lines[0].bold and not body.bold and all(line.bold for line in lines)
     if (is_bold or text.isupper()) and _heads_table(passage, after):
@@ -166,10 +164,10 @@ def _heads_table(passage: Passage, after: Passage) -> bool:
     if not after.table or len(passage.lines) > 1:
         return False
     reach = MAX_TABLE_TITLE_EM * passage.size
-    sizes = [cell.fragments[0].size for cell in after.table.cells if cell.fragments]
+    last_size = next((cell.fragments[0].size for cell in reversed(after.table.cells) if cell.fragments), 0.0)
     return (
         abs(after.left - passage.left) <= reach >= after.top - passage.bottom >= 0
-        and passage.size >= sizes[-1]
+        and passage.size >= last_size
     )
 
 
@@ -185,8 +183,11 @@ def _is_marked_out(passage: Passage, text: str, after: Passage, body: Style) -> 
     if passage.is_banded and text.isupper():
         return True
     # A link has a colour too, and an underline.
+    plain = (0, body.colour)
     is_coloured = (
-        all(word.style.colour not in (0, body.colour) for word in line.words) and not passage.is_underlined
+        line.style.colour not in plain
+        and all(word.style.colour not in plain for word in line.words)
+        and not passage.is_underlined
     )
     is_closer_below = passage.space_below <= passage.space_above
     return (
@@ -212,10 +213,11 @@ def _heads_small_text(passage: Passage, after: Passage, body: Style) -> bool:
 
 def _is_set_off(passage: Passage, text: str, after: Passage, body: Style) -> bool:
     """Tell whether space, and one more sign, make a heading of type of the body's size and weight."""
-    first = passage.lines[0]
-    number = SECTION_NUMBER.match(text)
-    has_space = passage.space_above >= MIN_SPACE_EM * body.size or (number and text.isupper())
-    if not has_space or not _may_head(passage, after, number[1] if number else ""):
+    has_space = passage.space_above >= MIN_SPACE_EM * body.size
+    if not (has_space or text.isupper()):
+        return False
+    first, number = passage.lines[0], SECTION_NUMBER.match(text)
+    if not (has_space or number) or not _may_head(passage, after, number[1] if number else ""):
         return False
     if text.isupper():
         return not after.text.isupper() or after.kind == "heading"

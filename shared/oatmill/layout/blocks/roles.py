@@ -1,6 +1,7 @@
 """Mark footnotes, nest list items, and join a paragraph that runs over two columns."""
 
 from itertools import pairwise
+from math import inf
 
 from oatmill.layout.lexicon import MIN_PROSE_LINE_LETTERS, NOTE_MARK, SOURCE
 from oatmill.layout.passage import Passage
@@ -29,7 +30,7 @@ def move_footnotes_last(passages: list[Passage], body: Style, sheet: Sheet) -> l
             run.append(passage)
         else:
             run, above = [], passage
-        if passage.space_below == float("inf"):
+        if passage.space_below == inf:
             # Columns may end high up, above a table; what stands under a table is its own notes.
             is_narrow = passage.column[1] - passage.column[0] < sheet.width / 2
             ends_column = is_narrow and above is not None and not above.is_inset and len(above.lines) > 1
@@ -56,14 +57,14 @@ def without_bare_figures(passages: list[Passage]) -> list[Passage]:
     """A figure without words has parted the text around it, and has nothing more to give."""
     for figure, passage in pairwise(passages):
         if not (figure.lines or figure.table or figure.picture):
-            passage.space_above = float("inf")
+            passage.space_above = inf
     return [passage for passage in passages if passage.lines or passage.table or passage.picture]
 
 
 def move_asides_after(passages: list[Passage]) -> None:
     """Text that flows round a box goes on beneath it: the box is read after that paragraph."""
     for at, passage in enumerate(passages):
-        if passage.space_above == float("inf") and passage.kind == "paragraph" and not passage.is_inset:
+        if passage.space_above == inf and passage.kind == "paragraph" and not passage.is_inset:
             for before in range(at - 2, max(at - MAX_ASIDE_PASSAGES, 0) - 1, -1):
                 if _lies_on(passages[before], passage):
                     passages.insert(before + 1, passages.pop(at))
@@ -71,7 +72,7 @@ def move_asides_after(passages: list[Passage]) -> None:
 
 
 def _lies_on(above: Passage, below: Passage) -> bool:
-    if above.is_inset or above.space_below != float("inf") or above.kind not in ("paragraph", "list_item"):
+    if above.is_inset or above.space_below != inf or above.kind not in ("paragraph", "list_item"):
         return False
     end, start = above.lines[-1], below.lines[0]
     return (
@@ -87,13 +88,13 @@ def nest_list_items(passages: list[Passage]) -> None:
     """An item's level is the number of less indented items that are open above it."""
     indents: list[float] = []
     for passage in passages:
-        if passage.is_inset:
+        if passage.is_inset or not (indents or passage.kind == "list_item"):
             continue
         line = passage.lines[0]
         is_mirrored = passage.kind == "list_item" and runs_right_to_left([line.text])
         indent = passage.column[1] - line.right if is_mirrored else passage.left - passage.column[0]
         step = MIN_NESTING_EM * line.size
-        if passage.space_above == float("inf"):
+        if passage.space_above == inf:
             indents = []
         if passage.kind != "list_item":
             indents = [outer for outer in indents if outer < indent - step and passage.kind != "heading"]
@@ -112,7 +113,7 @@ def mark_continuations(passages: list[Passage]) -> None:
             last is not None
             and passage.kind == "paragraph"
             and not passage.is_inset
-            and passage.space_above == float("inf")
+            and passage.space_above == inf
         ):
             end, start = last.lines[-1], passage.lines[0]
             is_prose = len(last.lines) > 1 and len(passage.lines) > 1 and not start.bold

@@ -18,7 +18,9 @@ def split_off_titles(passages: list[Passage], least_size: float, gap_em: float) 
     result = []
     for passage in passages:
         lines = passage.lines
-        if len(lines) == 1 and lines[0].gap and passage.kind == "paragraph" and not passage.is_inset:
+        is_lone = len(lines) == 1 and lines[0].gap and passage.kind == "paragraph" and not passage.is_inset
+        # A part has the size of one of its words.
+        if is_lone and max([word.style.size for word in lines[0].words]) >= least_size:
             parts = _parts(lines[0], gap_em)
             if 1 < len(parts) <= MAX_PARTS and _has_title(parts, least_size):
                 result += _as_passages(parts, passage)

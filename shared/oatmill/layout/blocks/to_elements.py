@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from math import floor
 from statistics import fmean
 
@@ -36,7 +37,10 @@ def to_elements(passages: list[Passage], sheet: Sheet, word_boxes: bool) -> list
     lines: list[Fragment] = []
     for passage in passages:
         matrix = passage.to_per_mille or sheet.to_per_mille
-        box = to_box(passage.rect, sheet.to_per_mille)
+        boxed = make_lines(passage.lines, matrix)
+        # Most passages are one line, whose box is theirs.
+        is_one_line = len(boxed) == 1 and not passage.is_inset
+        box = (is_one_line and boxed[0].box) or to_box(passage.rect, sheet.to_per_mille)
         if passage.picture:
             elements.append(
                 Element("picture", sheet.number, box=box, lines=_picture_lines(passage.picture, box))
@@ -51,13 +55,13 @@ def to_elements(passages: list[Passage], sheet: Sheet, word_boxes: bool) -> list
             )
         elif passage.continues:
             element, lines = elements[-1], lines + passage.lines
-            element.lines += make_lines(passage.lines, matrix)
+            element.lines += boxed
             element.box, element.links = _around(element.box or box, box), _links(lines, links)
             if sheet.has_strikes:
                 element.links += strikes_in(lines, element.lines)
         else:
             lines = passage.lines
-            element = Element(passage.kind, sheet.number, "", box, make_lines(lines, matrix))
+            element = Element(passage.kind, sheet.number, "", box, boxed)
             if passage.kind in ("list_item", "heading"):
                 element.level = passage.level
             if not passage.is_inset:
@@ -128,12 +132,8 @@ def _lines(lines: list[Fragment], matrix: Matrix) -> list[Line]:
     boxed = []
     # `to_box` written out for the usual page: this runs for every line and cell.
     for line in lines:
-        left, top, right, bottom = (
-            a * line.left + e,
-            d * line.top + f,
-            a * line.right + e,
-            d * line.bottom + f,
-        )
+        left, right = a * line.left + e, a * line.right + e
+        top, bottom = d * line.top + f, d * line.bottom + f
         if is_scaling and 0.0 <= left <= right <= _SIDE and 0.0 <= top <= bottom <= _SIDE:
             x, y = floor(left), floor(top)
             boxed.append(Line(line.text, (x, y, floor(right) - x, floor(bottom) - y)))
@@ -156,14 +156,15 @@ def _lines_with_words(lines: list[Fragment], matrix: Matrix) -> list[Line]:
 
 def _cells(table: Table, matrix: Matrix, links: list[Area], word_boxes: bool) -> list[Cell]:
     make_lines = _lines_with_words if word_boxes else _lines
-    cells = []
-    for cell in table.cells:
-        lines = lines_of(cell.fragments) if len(cell.fragments) > 1 else cell.fragments
-        made = Cell(
-            cell.row, cell.column, "", make_lines(lines, matrix), cell.row_span, cell.column_span, cell.header
-        )
+    lines = [lines_of(c.fragments) if len(c.fragments) > 1 else c.fragments for c in table.cells]
+    # Boxed in one go, since most cells have a single line.
+    boxed = make_lines(list(chain.from_iterable(lines)), matrix)
+    cells, end = [], 0
+    for cell, own in zip(table.cells, lines, strict=True):
+        start, end = end, end + len(own)
+        made = Cell(cell.row, cell.column, "", boxed[start:end], cell.row_span, cell.column_span, cell.header)
         if links:
-            made.links = _links(lines, links)
+            made.links = _links(own, links)
         if word_boxes:
             made.box = to_box(table.rect_of(cell), matrix)
         cells.append(made)
@@ -187,7 +188,7 @@ def _links(lines: list[Fragment], areas: list[Area]) -> list[Link]:
         middle = (line.top + line.bottom) / 2
         first = bisect_left(areas, middle - MAX_LINK_HEIGHT_PT, key=_link_top)
         level = [a for a in areas[first : bisect_right(areas, middle, key=_link_top)] if a.rect[3] >= middle]
-        for start, end, url in sorted(_covered(line, level)):
+        for start, end, url in sorted(_covered(line, level)) if level else ():
             if links and links[-1].url == url and offset + start <= links[-1].end + MAX_LINK_GAP:
                 links[-1].end = max(offset + end, links[-1].end)
             elif not links or offset + start >= links[-1].end:

@@ -63,10 +63,9 @@ class Finisher:
 
     def _fill_in(self, element: Element) -> None:
         if not element.cells:
-            self._joiner.join(element)
+            self._joiner.join(element, element.kind)
             return
-        for cell in element.cells:
-            self._joiner.join(cell)
+        self._joiner.join_cells(element.cells)
         rows = groupby(element.cells, attrgetter("row"))
         element.text = "\n".join(["\t".join([cell.text for cell in cells]) for _, cells in rows])
 

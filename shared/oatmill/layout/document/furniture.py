@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 
 from oatmill.geometry import PER_MILLE
 from oatmill.model import Element, Section
@@ -41,19 +40,20 @@ class Furniture:
 
     def learn(self, section: Section) -> None:
         self._pages += bool(section.elements)
-        found = list(_in_margins(section))
+        found = _in_margins(section)
         for element, place in found:
             self._lines[_words(element), place].add(section.page_number)
         self._places.update({place for element, place in found if element.kind in _RUNNING})
         self._titles.update((_words(element), section.page_number) for element in _titles(section))
         self._numbers.update(_number_places(section))
-        self._large.update({_words(e) for e in section.elements if e.font_size >= MIN_WATERMARK_PT})
+        if large := {_words(e) for e in section.elements if e.font_size >= MIN_WATERMARK_PT}:
+            self._large.update(large)
 
     def label(self, section: Section, body_size: float) -> None:
         """Confirms or withdraws what the page alone suggested."""
         self._withdraw_stray_numbers(section)
         numbered = _number_places(section)
-        for element, place in list(_in_margins(section)):
+        for element, place in _in_margins(section):
             words, near = _words(element), (place - 1, place, place + 1)
             pages = [self._lines.get((words, other), set()) for other in near]
             is_small = element.font_size < SMALL_RATIO * body_size
@@ -129,26 +129,33 @@ def _comes_back(element: Element, pages: list[set[int]], is_small: bool) -> bool
     return any(element.page_number + step in some for step in steps if step for some in pages)
 
 
-def _in_margins(section: Section) -> Iterator[tuple[Element, int]]:
-    """Yield the short elements near the top or bottom that white space sets off from the text, and their
-    places.
-    """
-    boxes = [element.box for element in section.elements if element.box]
-    inner = [
-        (top, top + height)
-        for _, top, _, height in boxes
-        if top + height > MARGIN and top < PER_MILLE - MARGIN
-    ]
-    first = min([top for top, _ in inner], default=0)
-    last = max([bottom for _, bottom in inner], default=PER_MILLE)
+def _in_margins(section: Section) -> list[tuple[Element, int]]:
+    """Return the short elements near the top or bottom that space sets off from the text, with places."""
+    first, last = _extent_of_text(section)
+    found = []
     for element in section.elements:
         # Turned text has no size here, and its page has settled what it is.
-        if element.box and element.font_size and len(element.lines) <= MAX_LINES:
+        if element.box and element.font_size:
             _, top, _, height = element.box
+            if (first < top < last and element.kind not in _RUNNING) or len(element.lines) > MAX_LINES:
+                continue
             space = height / len(element.lines)
             is_apart = top + height + space <= first or top - space >= last
             if element.kind in _RUNNING or (is_apart and element.kind in _TEXT):
-                yield element, top // PLACE_TOLERANCE
+                found.append((element, top // PLACE_TOLERANCE))
+    return found
+
+
+def _extent_of_text(section: Section) -> tuple[int, int]:
+    """Return the top and bottom of all that reaches in between the margins."""
+    first, last = PER_MILLE, 0
+    for element in section.elements:
+        if element.box:
+            _, top, _, height = element.box
+            if top + height > MARGIN and top < PER_MILLE - MARGIN:
+                first = top if top < first else first
+                last = top + height if top + height > last else last
+    return (first, last) if last else (0, PER_MILLE)
 
 
 def _words(element: Element) -> int:

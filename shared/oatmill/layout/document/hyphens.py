@@ -29,6 +29,7 @@ def _before(text: str) -> str:
 class Spelling:
     def __init__(self) -> None:
         self._words: set[str] = set()
+        self._unsplit = ""  # most short documents never ask for a word, so their text waits until one does
         self._lines = 0
         self._breaks: list[str] = []  # words that a hyphen parts at a line's end, as if they were solid
 
@@ -36,7 +37,10 @@ class Spelling:
         if len(self._words) >= MAX_WORDS:
             return
         text = "\n".join(lines).lower()
-        self._words.update(text.split())
+        self._unsplit += text + "\n"
+        # A word takes two characters at least, with its space.
+        if len(self._words) + len(self._unsplit) / 2 >= MAX_WORDS:
+            self._split()
         if len(self._breaks) < MAX_BREAKS:
             self._lines += len(lines)
             for match in _BREAK.finditer(text):
@@ -50,8 +54,13 @@ class Spelling:
             return True
         return sum(map(self._knows, self._breaks)) >= MIN_KNOWN_BREAK_SHARE * count
 
+    def _split(self) -> None:
+        self._words.update(self._unsplit.split())
+        self._unsplit = ""
+
     def _knows(self, word: str) -> bool:
-        return any(word + end in self._words for end in ("", ",", ".", "s"))
+        self._split()
+        return not self._words.isdisjoint((word, word + ",", word + ".", word + "s"))
 
     def rejoin(self, line: str, following: str) -> str:
         """Return a line that ends in a hyphen, with whatever should stand between it and the next."""

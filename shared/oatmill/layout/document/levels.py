@@ -130,7 +130,7 @@ def _may_be_heading(element: Element) -> bool:
     if not is_text or len(element.lines) > MAX_HEADING_LINES:
         return False
     text = _text(element)
-    return reads_like_title(text) and not is_sentence(text)
+    return not is_sentence(text) and reads_like_title(text)
 
 
 def _is_display(element: Element) -> bool:
@@ -149,8 +149,8 @@ def _look(element: Element) -> Look:
 def _keys(title: str) -> tuple[str, str]:
     """Return a title with its number and without: either the outline or the page may leave that out."""
     number = SECTION_NUMBER.match(title) or _DIVISION.match(title)
-    bare = title[number.end() :] if number else title
-    return _SIGNS.sub("", title).casefold(), _SIGNS.sub("", bare).casefold()
+    whole = _SIGNS.sub("", title).casefold()
+    return whole, _SIGNS.sub("", title[number.end() :]).casefold() if number else whole
 
 
 def _depth(element: Element) -> int:

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from oatmill.layout.document.hyphens import HYPHENS, SOFT_HYPHEN, Spelling
 from oatmill.layout.text.scripts import needs_no_space
-from oatmill.model import Cell, Element, Link
+from oatmill.model import Cell, Element, Kind, Link
 from oatmill.model.strikes import is_strike, write_strikes
 
 # Ligatures, the presentation forms of Hebrew and Arabic, and radicals that stand for ideographs.
@@ -37,11 +37,22 @@ def normalized(text: str) -> str:
     return unicodedata.normalize("NFC", _SPACES.sub(" ", _INVISIBLE.sub("", text)))
 
 
+def _is_normal(text: str) -> bool:
+    """Tell whether `normalized` is sure to leave it, and each of its lines, as it is."""
+    if "  " in text or "\t" in text or ". . . . ." in text:
+        return False
+    return text.isascii() or (not _UNTIDY.search(text) and unicodedata.is_normalized("NFC", text))
+
+
 def _normalized_code(text: str) -> str:
     """Make a listing's letters plain, and keep the width of its spaces."""
     if text.isascii():
         return text
     return re.sub(r"\S+", lambda word: normalized(word[0]), text.replace("\u00a0", " "))
+
+
+def _tidy_start(text: str) -> str:
+    return normalized(text).lstrip()
 
 
 def _goes_on_after_dot(text: str, following: str) -> bool:
@@ -55,30 +66,39 @@ class LineJoiner:
     def __init__(self, normalize: bool, spelling: Spelling | None) -> None:
         self._normalize, self._spelling = normalize, spelling
 
-    def join(self, owner: Element | Cell) -> None:
+    def join_cells(self, cells: list[Cell]) -> None:
+        # One look at the whole table shows that most cells need no more than their one line.
+        is_normal = _is_normal("\n".join([line.text for cell in cells for line in cell.lines]))
+        for cell in cells:
+            if is_normal and len(cell.lines) == 1 and not (cell.links or cell.lines[0].words):
+                line = cell.lines[0]
+                cell.text = line.text = line.text.strip() if self._normalize else line.text
+            elif cell.lines:
+                self.join(cell, "table")
+
+    def join(self, owner: Element | Cell, kind: Kind) -> None:
         lines = owner.lines
         if not lines:
             return
         if self._normalize and lines[0].words:
             for word in (word for line in lines for word in line.words):
                 word.text = normalized(word.text).replace(SOFT_HYPHEN, "-")
-        if isinstance(owner, Element) and owner.kind == "code":
+        if kind == "code":
             self._join_code(owner)
             return
         if len(lines) == 1 and not owner.links and (text := lines[0].text).isascii():
-            # Most cells of most tables.
             owner.text = lines[0].text = normalized(text).strip() if self._normalize else text
             return
         texts = [normalized(line.text).strip() if self._normalize else line.text for line in lines]
-        if self._spelling and isinstance(owner, Element) and owner.kind == "list_item":
+        if self._spelling and kind == "list_item":
             texts[0] = _SYMBOL_BULLET.sub("•", texts[0])
         for at in range(len(texts) - 1):
             texts[at] = self._ended(texts[at], texts[at + 1])
         if self._normalize and texts[-1].endswith(SOFT_HYPHEN):
             texts[-1] = texts[-1][:-1] + ("-" if self._spelling else "")
-        _fill_in(owner, texts, (lambda text: normalized(text).lstrip()) if self._normalize else str)
+        _fill_in(owner, texts, _tidy_start if self._normalize else str)
 
-    def _join_code(self, listing: Element) -> None:
+    def _join_code(self, listing: Element | Cell) -> None:
         tidy: Callable[[str], str] = _normalized_code if self._normalize else str
         texts = [tidy(line.text).rstrip() + "\n" for line in listing.lines]
         texts[-1] = texts[-1][:-1]

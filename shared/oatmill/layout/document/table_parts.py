@@ -3,11 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from operator import attrgetter
-from statistics import fmean, median
-from typing import NamedTuple
+from statistics import median
 
 from oatmill.layout.document.page_breaks import wording
 from oatmill.layout.lexicon import CONTINUED
@@ -23,10 +22,27 @@ MIN_KIND_SHARE = 0.8
 _NOT_A_WORD = re.compile(r"\W+")
 
 
-class _Column(NamedTuple):
-    edges: tuple[float, float, float]  # where its text usually starts, is centred and ends
-    figures: float  # the share of its cells that are figures
-    numbers: float  # and that are plain numbers or amounts
+class _Column:
+    """The first lines of a column's cells. Each measure is taken only if a decision comes to need it."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self._lines = lines
+
+    @cached_property
+    def edges(self) -> list[float]:
+        """Return where its text usually starts, is centred and ends."""
+        boxes = [line.box or (0, 0, 0, 0) for line in self._lines]
+        return [median([x + share * width for x, _, width, _ in boxes]) for share in (0, 0.5, 1)]
+
+    @cached_property
+    def figures(self) -> float:
+        """Return the share of its cells that are figures."""
+        return sum([_is_figure(line.text) for line in self._lines]) / len(self._lines)
+
+    @property
+    def holds_numbers(self) -> bool:
+        """Tell whether most of its cells are plain numbers or amounts."""
+        return 2 * sum([bool(is_number(line.text)) for line in self._lines]) > len(self._lines)
 
 
 class Part:
@@ -50,7 +66,7 @@ class Part:
             for cell in row:
                 if cell.lines and cell.column_span == 1:
                     found[cell.column].append(cell.lines[0])
-        return {number: _measure(found[number]) for number in sorted(found)}
+        return {number: _Column(found[number]) for number in sorted(found)}
 
     def row_height(self, number: int) -> int:
         row = self.rows[number] if number < len(self.rows) else []
@@ -100,7 +116,7 @@ def has_own_header(first: Part, later: Part) -> bool:
 
 def _is_value(text: str, column: _Column) -> bool:
     """Tell whether a text is like the figures of its column. A year, or a date over amounts, names it."""
-    return not is_year(text) and bool(is_number(text) if column.numbers > 1 / 2 else _is_figure(text))
+    return not is_year(text) and bool(is_number(text) if column.holds_numbers else _is_figure(text))
 
 
 def fit_columns(earlier: Part, later: Part) -> bool:
@@ -124,12 +140,12 @@ def fit_columns(earlier: Part, later: Part) -> bool:
 
 def column_of(line: Line, part: Part) -> int | None:
     """Return the column that a piece of text lies under, if it is of that column's kind."""
-    return _column_under(_measure([line]), 0, part)
+    return _column_under(_Column([line]), 0, part)
 
 
 def _column_under(column: _Column, shift: int, earlier: Part) -> int | None:
     drifts = [
-        (min(abs(a + shift - b) for a, b in zip(column.edges, other.edges, strict=True)), number)
+        (min([abs(a + shift - b) for a, b in zip(column.edges, other.edges, strict=True)]), number)
         for number, other in earlier.columns.items()
         if abs(column.figures - other.figures) < MIN_KIND_SHARE
     ]
@@ -150,13 +166,7 @@ def _spread(part: Part, places: Sequence[int], width: int) -> None:
     part.table.cells.sort(key=attrgetter("row", "column"))
 
 
-def _measure(lines: Sequence[Line]) -> _Column:
-    boxes = [line.box or (0, 0, 0, 0) for line in lines]
-    left, centre, right = (median([x + share * width for x, _, width, _ in boxes]) for share in (0, 0.5, 1))
-    figures, numbers = (fmean([bool(test(line.text)) for line in lines]) for test in (_is_figure, is_number))
-    return _Column((left, centre, right), figures, numbers)
-
-
+@lru_cache(maxsize=1024)  # a long table's columns repeat their values
 def _is_figure(text: str) -> bool:
     """Amounts, dates and codes count, and so does a dash for nothing."""
     return sum(map(str.isalpha, text)) <= sum(map(str.isdigit, text))

@@ -13,7 +13,7 @@ from oatmill.layout.order.dividers import between_dividers
 from oatmill.layout.order.gutters import DrawingOrder, gutters_along
 from oatmill.layout.order.labels import around_labels
 from oatmill.layout.order.pull_quotes import pull_quote
-from oatmill.layout.order.whitespace import Channel, Strip, channels_in, strips_of
+from oatmill.layout.order.whitespace import Channel, Strip, channels_in, is_one_stack, strips_of
 from oatmill.layout.passage import FlowItem
 from oatmill.layout.text.fragments import Fragment
 from oatmill.layout.text.scripts import runs_right_to_left
@@ -41,14 +41,17 @@ def into_flows(
     _cut(items, order, em, found, 0)
     if not found.letters_in_columns:
         return found.flows, False
-    letters = sum(len(item.text) for item in items if isinstance(item, Fragment))
+    letters = sum([len(item.text) for item in items if isinstance(item, Fragment)])
     return found.flows, found.letters_in_columns >= MIN_SHARE_IN_COLUMNS * letters
 
 
 def _cut(items: list[FlowItem], order: DrawingOrder, em: float, found: Flows, depth: int) -> None:
     if not items:
         return
-    strips = strips_of(items) if depth < MAX_DEPTH and len(items) > 1 else []
+    if depth >= MAX_DEPTH or len(items) == 1 or is_one_stack(items):
+        found.flows.append(items)
+        return
+    strips = strips_of(items)
     gutters = [
         gutter
         for channel in channels_in(strips)
@@ -70,7 +73,7 @@ def _cut(items: list[FlowItem], order: DrawingOrder, em: float, found: Flows, de
         for item in _items(strips[start:end]):
             columns[bisect(xs, item.left)].append(item)
         lines = [[item for item in column if isinstance(item, Fragment)] for column in columns]
-        if runs_right_to_left(line.text for column in lines for line in column):
+        if runs_right_to_left([line.text for column in lines for line in column]):
             columns.reverse()
         before = found.letters_in_columns
         for column in columns:

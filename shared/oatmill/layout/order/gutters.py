@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
+from operator import attrgetter
 
 from oatmill.layout.lexicon import MIN_COLUMN_LINE_LETTERS
 from oatmill.layout.order.labels import MAX_LABEL_WORDS
@@ -35,6 +36,7 @@ MIN_VALUE_SIZE_RATIO = 0.88
 MIN_COLON_SHARE = 0.15
 MAX_LINES_A_LABEL = 2
 
+_text = attrgetter("text")
 _WORD = re.compile(r"[^\W\d_]{3}|[\u2e80-\uffff]")
 _FIGURE = re.compile(r"[(\[]?(?:[\W\d]{1,14}|[ivxlc]{1,6}|[A-Z][-.]?\d[\d.]*)[)\]]?")
 
@@ -61,31 +63,29 @@ class _Sides:
 
     def __init__(self, channel: Channel, strips: list[Strip]) -> None:
         self.strips = strips[channel.start : channel.end]
-        self.pairs = [strip.beside(channel.middle) for strip in self.strips]
+        middle = channel.middle
+        self.pairs = [strip.beside(middle) for strip in self.strips]
         self.left: list[Fragment] = []
         self.right: list[Fragment] = []
         self.insets: tuple[list[Passage], list[Passage]] = ([], [])  # those that face something
-        for pair in self.pairs:
-            for items, lines, insets in (
-                (pair[0], self.left, self.insets[0]),
-                (pair[1], self.right, self.insets[1]),
-            ):
-                for item in items:
+        for side, lines in enumerate((self.left, self.right)):
+            for pair in self.pairs:
+                for item in pair[side]:
                     if isinstance(item, Fragment):
                         lines.append(item)
                     elif pair[0] and pair[1]:
-                        insets.append(item)
+                        self.insets[side].append(item)
 
     @property
     def is_worded(self) -> bool:
-        return all(any(_WORD.search(line.text) for line in lines) for lines in (self.left, self.right))
+        return all(any(map(_WORD.search, map(_text, lines))) for lines in (self.left, self.right))
 
 
 def gutters_along(channel: Channel, strips: list[Strip], order: DrawingOrder, em: float) -> Iterator[Channel]:
     """Yield the stretches of a channel whose two sides are read one after the other."""
-    if channel.end - channel.start == 1 and sum(map(len, strips[channel.start].beside(channel.middle))) == 2:
+    if channel.end - channel.start == 1:
         left, right = strips[channel.start].beside(channel.middle)
-        if left and right and isinstance(left[0], Fragment) and isinstance(right[0], Fragment):
+        if len(left) == len(right) == 1 and isinstance(left[0], Fragment) and isinstance(right[0], Fragment):
             return
     sides = _Sides(channel, strips)
     if _has_a_wordless_side(channel, sides, em):

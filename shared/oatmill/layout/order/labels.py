@@ -28,7 +28,7 @@ def around_labels(items: list[FlowItem], strips: list[Strip]) -> list[list[FlowI
     if all(len(strip.clumps) == 1 for strip in strips):
         return [items]
     rows = rows_of([item for item in items if isinstance(item, Fragment)])
-    insets = sorted((item for item in items if not isinstance(item, Fragment)), key=lambda inset: -inset.top)
+    insets = sorted([item for item in items if not isinstance(item, Fragment)], key=lambda inset: -inset.top)
     flows: list[list[FlowItem]] = [[]]
     at = 0
     while at < len(rows):
@@ -47,9 +47,7 @@ def around_labels(items: list[FlowItem], strips: list[Strip]) -> list[list[FlowI
 def _under_labels(rows: list[list[Fragment]], start: int) -> _Found | None:
     """Find a row of labels such as "Bill to:" and "Ship to:", each above its own lines."""
     labels = rows[start]
-    if len(labels) > MAX_BLOCKS or not all(
-        len(f.words) <= MAX_LABEL_WORDS and (f.text[-1] in ":：" or _is_bold_name(f)) for f in labels
-    ):
+    if len(labels) > MAX_BLOCKS or not all(map(_is_label, labels)):
         return None
     blocks, count = [[label] for label in labels], 1
     edges = [label.left - MAX_SHIFT_EM * label.size for label in labels[1:]]
@@ -65,8 +63,10 @@ def _under_labels(rows: list[list[Fragment]], start: int) -> _Found | None:
     return count, blocks
 
 
-def _is_bold_name(fragment: Fragment) -> bool:
-    return fragment.bold and len(fragment.text) > 2 and not any(map(str.isdigit, fragment.text))
+def _is_label(fragment: Fragment) -> bool:
+    text = fragment.text
+    is_bold_name = fragment.bold and len(text) > 2 and not any(map(str.isdigit, text))
+    return len(fragment.words) <= MAX_LABEL_WORDS and (text[-1] in ":：" or is_bold_name)
 
 
 def _has_labels(row: list[Fragment], labels: list[Fragment]) -> bool:

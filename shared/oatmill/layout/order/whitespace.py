@@ -56,6 +56,16 @@ class Channel(Struct, gc=False):
         return (self.left + self.right) / 2
 
 
+def is_one_stack(items: list[FlowItem]) -> bool:
+    """Tell whether each lies wholly below the one before, so that no strip has two."""
+    bottom = -_FAR
+    for item in items:
+        if not bottom <= item.top < item.bottom:
+            return False
+        bottom = item.bottom
+    return True
+
+
 def strips_of(items: list[FlowItem]) -> list[Strip]:
     groups: list[list[FlowItem]] = []
     bottom = -_FAR
@@ -96,18 +106,19 @@ def channels_in(strips: list[Strip]) -> list[Channel]:
     for at, strip in enumerate(strips):
         if not running and len(strip.clumps) == 1:
             continue
-        still = []
+        still, used = [], set()
         for channel in running:
             spans = strip.free(channel.left, channel.right)
-            still += [Channel(left, right, channel.start, at + 1) for left, right in spans]
+            for left, right in spans:
+                still.append(Channel(left, right, channel.start, at + 1))
+                used.add(bisect_right(strip.lefts, left))
             if not spans:
                 closed.append(channel)
-        used = {bisect_right(strip.lefts, channel.left) for channel in still}
         for gap in range(1, len(strip.clumps)):
             if gap not in used:
                 still.append(Channel(strip.rights[gap - 1], strip.lefts[gap], at, at + 1))
         running = still[:MAX_CHANNELS]
-    return list(_extended_upwards(closed + running, strips))
+    return list(_extended_upwards(closed + running, strips)) if closed or running else []
 
 
 def _extended_upwards(channels: list[Channel], strips: list[Strip]) -> Iterator[Channel]:

@@ -48,6 +48,8 @@ def split_off_figures(
     fragments: list[Fragment], sheet: Sheet, body: Style, tables: list[Rect]
 ) -> tuple[list[Passage], list[Fragment]]:
     """Return each figure with its labels, row by row, and the fragments that are in none."""
+    if not (sheet.pictures or sheet.curves or sheet.shades):
+        return [], fragments
     largest, least = MAX_FIGURE_SHARE * sheet.width * sheet.height, MIN_FIGURE_EM * body.size
     pictures = [picture.rect for picture in sheet.pictures if area(picture.rect) < largest]
     reach = MAX_SHAPE_GAP_EM * body.size
@@ -56,7 +58,7 @@ def split_off_figures(
             list(_drawings(_paths(sheet, tables, reach, largest), sheet, reach)), fragments, sheet, body
         )
     )
-    rects = [rect for rect, _ in _clusters(pictures, 0.0)] + drawings
+    rects = [*map(union, _clusters(pictures, 0.0)), *drawings]
     rects = [r for r in rects if r[2] - r[0] >= least and r[3] - r[1] >= least and area(r) < largest]
     if not rects or len(rects) > MAX_FIGURES:
         return [], fragments
@@ -94,38 +96,39 @@ def _within_panels(
 ) -> Iterator[Rect]:
     """Yield the drawings, and in place of a frame or a panel of text, those that it holds."""
     for rect, parts in drawings:
-        if len(drawings) <= MAX_FIGURES and _is_panel(
-            [f for f in fragments if holds_centre(rect, f.rect)], body
-        ):
+        if len(drawings) <= MAX_FIGURES and _is_panel(rect, fragments, body):
             width, height = MAX_PART_SHARE * (rect[2] - rect[0]), MAX_PART_SHARE * (rect[3] - rect[1])
             inner = [p for p in parts if p[2] - p[0] < width and p[3] - p[1] < height]
             for own, _ in islice(_drawings(inner, sheet, MAX_SHAPE_GAP_EM * body.size), MAX_FIGURES):
-                if not _is_panel([f for f in fragments if holds_centre(own, f.rect)], body):
+                if not _is_panel(own, fragments, body):
                     yield own
         else:
             yield rect
 
 
 def _drawings(paths: list[Rect], sheet: Sheet, reach: float) -> Iterator[_Drawing]:
-    plots = {p for p in sheet.curves if min(p[2] - p[0], p[3] - p[1]) > reach}
-    for rect, parts in _clusters(paths, reach) if len(paths) >= MIN_SHAPES else ():
+    if len(paths) < MIN_SHAPES:
+        return
+    plots = {p for p in sheet.curves if p[2] - p[0] > reach and p[3] - p[1] > reach}
+    for parts in _clusters(paths, reach):
         if len(parts) >= MIN_SHAPES:
             shapes = [p for p in parts if p[2] - p[0] > MAX_RULING_PT and p[3] - p[1] > MAX_RULING_PT]
             # Shading behind lines of text makes shapes that are all equally wide.
             bars = max(len({round(p[2] - p[0]) for p in shapes}), len({round(p[0]) for p in shapes}))
             if bars >= MIN_BARS or any(p in plots for p in shapes):
-                yield rect, parts
+                yield union(parts), parts
 
 
-def _clusters(rects: list[Rect], reach: float) -> Iterator[tuple[Rect, list[Rect]]]:
+def _clusters(rects: list[Rect], reach: float) -> Iterator[list[Rect]]:
     """Yield groups that white space parts: down the page, across it, and down again."""
     for band in _runs(rects, 1, reach):
         for column in _runs(band, 0, 2 * reach):
-            for group in _runs(column, 1, reach) if len(column) < len(band) else [column]:
-                yield union(group), group
+            yield from _runs(column, 1, reach) if len(column) < len(band) else [column]
 
 
 def _runs(rects: list[Rect], axis: int, reach: float) -> list[list[Rect]]:
+    if len(rects) == 1:
+        return [rects]
     runs: list[list[Rect]] = []
     end = float("-inf")
     for rect in sorted(rects, key=itemgetter(axis)):
@@ -164,9 +167,8 @@ def _labels(rect: Rect, by_height: list[Fragment], body: Style, is_drawn: bool) 
             if f.right > left - reach and f.left < right + reach and f not in taken
         ]
         found = [f for f in near if _is_axis_label(f, body)]
-        text = [f for f in near if not _is_axis_label(f, body)]
-        if text:
-            found = _clear_of(found, text)
+        if 0 < len(found) < len(near):
+            found = _clear_of(found, set(near).difference(found))
         if not found:
             break
         labels += found
@@ -175,16 +177,15 @@ def _labels(rect: Rect, by_height: list[Fragment], body: Style, is_drawn: bool) 
     return labels
 
 
-def _is_panel(inside: list[Fragment], body: Style) -> bool:
+def _is_panel(rect: Rect, fragments: list[Fragment], body: Style) -> bool:
     """Tell whether the shapes only frame or shade text, whose lines begin under each other."""
+    inside = [f for f in fragments if len(f.words) >= MIN_WRAPPED_WORDS and holds_centre(rect, f.rect)]
     if (
-        sum(BULLET.match(f.text) is not None and len(f.words) > MIN_WRAPPED_WORDS for f in inside)
+        len([f for f in inside if len(f.words) > MIN_WRAPPED_WORDS and BULLET.match(f.text)])
         >= MIN_PANEL_ITEMS
     ):
         return True
-    lines = [
-        f for f in inside if len(f.words) >= MIN_WRAPPED_WORDS and f.size >= MAX_AXIS_SIZE_RATIO * body.size
-    ]
+    lines = [f for f in inside if f.size >= MAX_AXIS_SIZE_RATIO * body.size]
     starts = Counter(round(f.left) for f in lines if any(map(str.isalpha, f.text)))
     return sum(count for count in starts.values() if count > 1) >= MIN_PANEL_LINES
 
@@ -215,7 +216,7 @@ def _is_axis_label(fragment: Fragment, body: Style) -> bool:
     )
 
 
-def _clear_of(labels: list[Fragment], text: list[Fragment]) -> list[Fragment]:
+def _clear_of(labels: list[Fragment], text: set[Fragment]) -> list[Fragment]:
     """Keep the labels that are not a short line of a caption or of a paragraph."""
     alike = {(f.size, round(f.top / f.size) + step) for f in text for step in (-1, 0, 1, 2)}
     return [f for f in labels if (f.size, round(f.top / f.size)) not in alike]

@@ -21,7 +21,7 @@ MAX_STRAY_SHARE = 0.05
 
 def split_off_line_numbers(fragments: list[Fragment], sheet: Sheet) -> tuple[list[Passage], list[Fragment]]:
     """Return a column of numbers that count evenly, outside text that is prose and no table."""
-    numbers = [f for f in fragments if len(f.text) <= 4 and f.text.isdecimal()]
+    numbers = [f for f in fragments if f.text.isdecimal() and len(f.text) <= 4]
     if len(numbers) < min(MIN_LINE_NUMBERS.values()):
         return [], fragments
     zone = LINE_NUMBER_ZONE * sheet.width

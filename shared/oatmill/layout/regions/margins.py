@@ -62,7 +62,9 @@ def _near_edge(fragments: list[Fragment], height: float, is_head: bool) -> list[
 
 
 def _row(fragments: list[Fragment], is_head: bool, height: float) -> _Row:
-    top, bottom = min(map(_top, fragments)), max(map(_bottom, fragments))
+    top, bottom = fragments[0].top, fragments[0].bottom
+    if len(fragments) > 1:
+        top, bottom = min(map(_top, fragments)), max(map(_bottom, fragments))
     return _Row(fragments, top, bottom) if is_head else _Row(fragments, height - bottom, height - top)
 
 

@@ -95,7 +95,7 @@ def _take_tables(region: Region, rulings: Rulings, free: FreeText) -> list[Table
 
 def _region_to_table(region: Region, rulings: Rulings, free: FreeText) -> Table | None:
     bands = region_to_bands(Region(region.rect, region.evidence, with_headers_parted(region.lines)), rulings)
-    edges = lines_to_edges([line for band in bands for line in band.lines], rulings.vertical, region)
+    edges = lines_to_edges([line for band in bands for line in band.lines], rulings.vertical)
     xs = [edge.x for edge in edges]
     rows = bands_to_rows(bands, xs, region)
     table = rows_to_table(rows, edges, region)

@@ -50,6 +50,8 @@ class FreeText:
         self._looks -= sum(map(len, lines))
         low, high, taken = 2 * left, 2 * right, self.taken
         parts = [[f for f in line if low <= f.left + f.right <= high and f not in taken] for line in lines]
+        if parts == lines:
+            return parts
         if any(0 < len(a) < len(b) and b[0].top != b[-1].top for a, b in zip(parts, lines, strict=True)):
             # The page's lines were gathered around text that stands beside these, on other baselines.
             return rows_of([fragment for part in parts for fragment in part])

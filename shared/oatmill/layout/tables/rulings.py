@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from heapq import nlargest
 from operator import itemgetter
 
 from msgspec import Struct
@@ -53,6 +54,11 @@ def sheet_to_rulings(sheet: Sheet, typed: Iterable[Fragment] = ()) -> Rulings:
     return Rulings(_joined(horizontal), _joined(vertical))
 
 
+def longest(rulings: list[Ruling], count: int) -> list[Ruling]:
+    """Return at most `count` of them, in no particular order."""
+    return rulings if len(rulings) <= count else nlargest(count, rulings, key=lambda r: r[2] - r[1])
+
+
 def between(rulings: list[Ruling], low: float, high: float) -> list[Ruling]:
     return rulings[bisect_left(rulings, (low,)) : bisect_left(rulings, (high,))]
 
@@ -69,7 +75,7 @@ def _joined(pieces: list[Ruling]) -> list[Ruling]:
             rulings.append(pieces[first])
             first = stop
             continue
-        stop = max(bisect_left(pieces, (limit,), first), stop)
+        stop = bisect_left(pieces, (limit,), stop)
         line = sorted(pieces[first:stop], key=itemgetter(1))
         at, start, end = line[0]
         for other, low, high in line:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
+from math import inf
 from operator import attrgetter
 
 from msgspec import Struct
@@ -26,6 +27,7 @@ MAX_IDEOGRAPH_GAP_EM = 0.7
 MIN_SHARED_HEIGHT = 0.5
 # Text is at most this many times the size of its superscripts.
 MAX_SCRIPT_RATIO = 1.8
+_MAX_REACH_EM = MAX_GAP_EM * MAX_SCRIPT_RATIO
 # A letter this many times the size of the next word is an initial, and spans several lines.
 MIN_INITIAL_RATIO = 2.0
 # A bold line may hold a number or a sign from another font.
@@ -72,9 +74,17 @@ def joined(fragments: list[Fragment]) -> Fragment:
     """Return one line of fragments that stand in a row, left to right."""
     if len(fragments) == 1:
         return fragments[0]
-    line = fragment_of([word for fragment in fragments for word in fragment.words])
-    line.right = max([fragment.right for fragment in fragments])
-    line.gap = max([b.left - a.right for a, b in pairwise(fragments)])
+    last = fragments[0]
+    words, right, gap = last.words.copy(), last.right, -inf
+    for fragment in fragments[1:]:
+        words += fragment.words
+        if fragment.right > right:
+            right = fragment.right
+        if fragment.left - last.right > gap:
+            gap = fragment.left - last.right
+        last = fragment
+    line = fragment_of(words)
+    line.right, line.gap = right, gap
     line.has_drawn_bullet = fragments[0].has_drawn_bullet
     return line
 
@@ -82,21 +92,20 @@ def joined(fragments: list[Fragment]) -> Fragment:
 def words_to_fragments(words: Sequence[Word]) -> list[Fragment]:
     """Put each upright word in one fragment, and list the fragments row by row, left to right."""
     chains = _chains(words)
-    rows = rows_of(chains)
-    if len(rows) == len(chains):
-        return [row[0] for row in rows]
-    edges = [round(chain.left) for chain in chains if len(chain.words) >= MIN_COLUMN_LINE_WORDS]
-    edges.sort()
-    fragments = []
-    for row in rows:
-        fragments += row if len(row) == 1 else _close_gaps(row, edges)
+    fragments: list[Fragment] = []
+    edges: list[int] = []
+    for row in rows_of(chains):
+        if len(row) > 1 and _has_near_neighbours(row):
+            edges = edges or sorted([round(c.left) for c in chains if len(c.words) >= MIN_COLUMN_LINE_WORDS])
+            row = _close_gaps(row, edges)
+        fragments += row
     return fragments
 
 
 def rows_of(fragments: Sequence[Fragment]) -> list[list[Fragment]]:
     """Return fragments that stand level with each other, from the top, and left to right in each row."""
     rows: list[list[Fragment]] = []
-    top = bottom = float("-inf")
+    top = bottom = -inf
     for fragment in sorted(fragments, key=_middle):
         if fragment.top == top and fragment.bottom == bottom:
             rows[-1].append(fragment)
@@ -161,25 +170,27 @@ def _follows(last: Word, word: Word) -> bool:
             return False
     return (
         -MAX_OVERLAP_EM * small <= gap <= MAX_GAP_EM * large
-        and gap <= MAX_GAP_EM * MAX_SCRIPT_RATIO * small
-        and is_level(last.top, last.bottom, word.top, word.bottom)
+        and gap <= _MAX_REACH_EM * small
+        and (last.top == word.top or is_level(last.top, last.bottom, word.top, word.bottom))
     )
+
+
+def _has_near_neighbours(row: list[Fragment]) -> bool:
+    """Tell whether a row may have a gap to close. The cells of a table's row are all far apart."""
+    last = row[0]
+    for fragment in row:
+        if fragment.left - last.right <= _MAX_REACH_EM * fragment.size and fragment is not last:
+            return True
+        last = fragment
+    return False
 
 
 def _close_gaps(row: list[Fragment], edges: list[int]) -> list[Fragment]:
     """Joins the neighbours in a row that were drawn apart."""
-    reach, last = MAX_GAP_EM * MAX_SCRIPT_RATIO, row[0]
-    # The cells of a table's row are all far apart.
-    for fragment in row:
-        if fragment.left - last.right <= reach * fragment.size and fragment is not last:
-            break
-        last = fragment
-    else:
-        return row
     groups = [[row[0]]]
     for last, fragment in pairwise(row):
         if (
-            fragment.left - last.right <= reach * fragment.size
+            fragment.left - last.right <= _MAX_REACH_EM * fragment.size
             and _follows(last.words[-1], fragment.words[0])
             and not _begins_column(groups[-1], fragment, edges)
         ):
@@ -211,28 +222,32 @@ def _plain_fragment(words: list[Word]) -> Fragment:
 
 
 def _mixed_fragment(words: list[Word]) -> Fragment:
-    letters: dict[int, int] = {}
-    most = total = bold = 0
+    letters: dict[int, int] = {}  # for each style, as of the end of its last run
+    most = count = bold = 0
     main = last = words[0]
-    pieces = []
+    style, pieces = last.style, []
     for word in words:
-        style, count = word.style, len(word.text)
-        if word.top == last.top or not _is_index(last, word):
+        if word.style is style:
             pieces.append(word.text)
         else:
-            pieces[-1] += word.text
-        total += count
-        if style.bold:
-            bold += count
-        count = letters[id(style)] = letters.get(id(style), 0) + count
+            letters[id(style)], style = count, word.style
+            count = letters.get(id(style), 0)
+            if word.top != last.top and _is_index(last, word):
+                pieces[-1] += word.text
+            else:
+                pieces.append(word.text)
+        count += len(word.text)
         if count > most:
             most, main = count, word
+        if style.bold:
+            bold += len(word.text)
         last = word
+    letters[id(style)] = count
     text = " ".join(pieces)
     if not text.isascii() and _OTHER_SCRIPT.search(text):
         text = _in_its_script(words, text)
     # A heading that is run into its paragraph leaves the end of its line light.
-    is_bold = bold >= MIN_BOLD_SHARE * total and (last.style.bold or not last.text.isalpha())
+    is_bold = bold >= MIN_BOLD_SHARE * sum(letters.values()) and (style.bold or not last.text.isalpha())
     style = main.style
     return Fragment(words, words[0].left, main.top, last.right, main.bottom, text, style.size, is_bold, style)
 

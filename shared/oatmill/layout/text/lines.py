@@ -19,8 +19,8 @@ def lines_of(fragments: list[Fragment]) -> list[Fragment]:
     last_is_scraps = False
     for row in rows_of(fragments):
         line = row[0] if len(row) == 1 else joined(row)
-        is_scraps = len(row[0].text) <= MAX_SCRAP_LETTERS and all(
-            len(f.text) <= MAX_SCRAP_LETTERS for f in row
+        is_scraps = len(row[0].text) <= MAX_SCRAP_LETTERS and (
+            len(row) == 1 or all(len(f.text) <= MAX_SCRAP_LETTERS for f in row)
         )
         if (is_scraps or last_is_scraps) and lines and line.top < lines[-1].bottom:
             last = lines[-1]

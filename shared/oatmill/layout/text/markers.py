@@ -45,7 +45,7 @@ def mark_drawn_bullets(fragments: list[Fragment], sheet: Sheet) -> None:
     for line in fragments if dots else ():
         size = line.size
         level = dots[bisect(dots, (line.top + size / 4,)) : bisect(dots, (line.bottom - size / 4,))]
-        line.has_drawn_bullet = any(
+        line.has_drawn_bullet = bool(level) and any(
             width / 2 <= line.left - right <= MAX_DOT_GAP_EM * size and width <= MAX_DOT_EM * size
             for _, right, width in level
         )
@@ -62,7 +62,10 @@ def has_tab_after_marker(line: Fragment) -> bool:
 def _begins(fragments: list[Fragment], at: int) -> bool:
     marker, text = fragments[at], fragments[at + 1]
     gap = text.left - marker.right
-    if not (0 <= gap <= MAX_MARKER_GAP_EM * text.size and is_level(*marker.rect[1::2], *text.rect[1::2])):
+    if not (
+        0 <= gap <= MAX_MARKER_GAP_EM * text.size
+        and is_level(marker.top, marker.bottom, text.top, text.bottom)
+    ):
         return False
     if marker.text[0].isdigit() and not any(map(str.isalpha, text.text)):
         return False

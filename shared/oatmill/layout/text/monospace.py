@@ -29,22 +29,22 @@ _NARROW, _WIDE = frozenset("ijltfrI.,:;()[]'"), frozenset("abdeghmnopquwABCDEGHM
 
 def monospaced_styles(fragments: Sequence[Fragment]) -> set[Style]:
     """Return none for what OCR read, now or for a scan's hidden layer: its fonts are not the print's."""
-    samples: dict[int, list[Word] | None] = {}
+    samples: dict[Style, list[Word]] = {}
     # Nearly every style is dismissed by its first line.
+    settled: set[Style] = set()
     for fragment in fragments:
-        key = id(fragment.style)
-        if (known := samples.get(key, ())) is not None and len(known) < MAX_SAMPLE_WORDS:
-            # The digits of any font are equally wide, and tables are full of them.
-            if fragment.text[-1].isdigit() and fragment.text[0].isdigit():
-                continue
-            words = [*(known or ())[:1], *[w for w in fragment.words if w.style is fragment.style]]
-            if not (_is_named(fragment.style.font) or _have_one_pitch(words)):
-                samples[key] = None
-            elif known:
-                known += words[1:]
-            else:
-                samples[key] = words
-    found = {words[0].style for words in samples.values() if words and _is_proven(words)}
+        style = fragment.style
+        # The digits of any font are equally wide, and tables are full of them.
+        if style in settled or (fragment.text[-1].isdigit() and fragment.text[0].isdigit()):
+            continue
+        known, words = samples.get(style, []), [w for w in fragment.words if w.style is style]
+        if _is_named(style.font) or _have_one_pitch(known[:1] + words):
+            samples[style] = known + words
+        else:
+            samples.pop(style, None)
+        if style not in samples or len(samples[style]) >= MAX_SAMPLE_WORDS:
+            settled.add(style)
+    found = {style for style, words in samples.items() if _is_proven(words)}
     if not found:
         return found
     by_style: defaultdict[Style, list[Word]] = defaultdict(list)
@@ -75,8 +75,9 @@ def _have_one_pitch(words: list[Word]) -> bool:
     if not MIN_PITCH_EM <= pitch / em <= MAX_PITCH_EM:
         return False
     slack = MAX_OVERHANG_EM * em
-    return all(
-        abs(pitch_of(word) - pitch) <= slack / len(word.text) + slack / len(words[0].text) for word in words
+    return len(words) == 1 or all(
+        abs(pitch_of(word) - pitch) <= slack / len(word.text) + slack / len(words[0].text)
+        for word in words[1:]
     )
 
 
@@ -86,7 +87,7 @@ def _is_proven(words: list[Word]) -> bool:
         return False
     if _is_named(first.style.font):
         return True
-    if not _have_one_pitch(sorted(words, key=lambda word: -len(word.text))):
+    if len(words) < MIN_WORDS or not _have_one_pitch(sorted(words, key=lambda word: -len(word.text))):
         return False
     texts = {word.text for word in words if len(word.text) > 1}
     narrow = {

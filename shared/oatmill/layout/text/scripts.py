@@ -17,7 +17,8 @@ def needs_no_space(before: str, after: str) -> bool:
 
 def ends_sentence(text: str) -> bool:
     """Closing quotes and a footnote's number may follow the stop."""
-    return _SENTENCE_END.search(text[-14:]) is not None
+    # Most lines end in a plain letter, as no sentence does.
+    return not "a" <= text[-1:] <= "z" and _SENTENCE_END.search(text[-14:]) is not None
 
 
 def runs_right_to_left(texts: Iterable[str]) -> bool:

@@ -28,7 +28,7 @@ def bands(words, rects=(), evidence="text"):
 
 def edge_count(words, rects=()):
     region = region_of(words)
-    return len(lines_to_edges(region.lines, rulings_of(rects).vertical, region))
+    return len(lines_to_edges(region.lines, rulings_of(rects).vertical))
 
 
 def entries(words, edge=160):

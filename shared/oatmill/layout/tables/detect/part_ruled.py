@@ -41,6 +41,8 @@ MAX_ROW_LINES = 12
 # Between two rulings, this many lines, of which this share is long, are columns of running text.
 MIN_PROSE_LINES, MIN_PROSE_SHARE = 4, 0.55
 
+_NEIGHBOURS = [(i, j) for i in (0, -1, 1) for j in (0, -1, 1)]
+
 
 def part_ruled_regions(rulings: Rulings, free: FreeText) -> Iterator[Region]:
     for stack in _stacks([ruling for ruling in rulings.horizontal if ruling not in free.taken_rulings]):
@@ -62,9 +64,10 @@ def _stacks(horizontal: list[Ruling]) -> list[list[Ruling]]:
     for ruling in horizontal:
         if ruling[2] - ruling[1] >= MIN_WIDTH_PT:
             start, end = ruling[1] // MAX_RAGGED_PT, ruling[2] // MAX_RAGGED_PT
-            keys = ((start + i, end + j) for i in (0, -1, 1) for j in (0, -1, 1))
-            stack = next((by_ends[key] for key in keys if key in by_ends), None)
-            if stack is None:
+            for i, j in _NEIGHBOURS:
+                if stack := by_ends.get((start + i, end + j)):
+                    break
+            else:
                 stacks.append(stack := by_ends.setdefault((start, end), []))
             stack.append(ruling)
     return sorted((stack for stack in stacks if len(stack) > 1), key=lambda stack: stack[0][1] - stack[0][2])

@@ -3,12 +3,11 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from heapq import nlargest
 
 from oatmill.geometry import Rect, union
 from oatmill.layout.tables.detect.more_rows import with_more_rows
 from oatmill.layout.tables.region import FreeText, Region, TextLine, middle_of
-from oatmill.layout.tables.rulings import Rulings
+from oatmill.layout.tables.rulings import Rulings, longest
 from oatmill.layout.tables.wording import is_caption, is_long, is_note
 
 # Rulings that stop this short of each other still meet.
@@ -35,7 +34,8 @@ def _frames(rulings: Rulings) -> Iterator[Rect]:
     horizontal = rulings.horizontal
     if len(horizontal) < 2 or not rulings.vertical:
         return
-    vertical = nlargest(MAX_UPRIGHTS, rulings.vertical, key=lambda ruling: ruling[2] - ruling[1])
+    vertical = longest(rulings.vertical, MAX_UPRIGHTS)
+    ys, lefts, rights = zip(*horizontal, strict=True)
     parents = list(range(len(horizontal)))
 
     def root(index: int) -> int:
@@ -46,17 +46,17 @@ def _frames(rulings: Rulings) -> Iterator[Rect]:
 
     anchors = []
     for x, top, bottom in vertical:
-        near = range(
-            bisect_left(horizontal, (top - MAX_MISS_PT,)), bisect_left(horizontal, (bottom + MAX_MISS_PT,))
-        )
+        near = range(bisect_left(ys, top - MAX_MISS_PT), bisect_left(ys, bottom + MAX_MISS_PT))
         low, high = x - MAX_MISS_PT, x + MAX_MISS_PT
-        met = [at for at in near if horizontal[at][1] <= high and low <= horizontal[at][2]]
+        met = [at for at in near if lefts[at] <= high and low <= rights[at]]
         if met:
             first = root(met[0])
             for index in met:
                 if parents[index] != first:
                     parents[root(index)] = first
             anchors.append((first, (x, top, x, bottom)))
+    if not anchors:
+        return
     uprights: dict[int, list[Rect]] = defaultdict(list)
     levels: dict[int, list[Rect]] = defaultdict(list)
     for index, rect in anchors:

@@ -213,8 +213,9 @@ def _unruled_columns(above: Row, row: Row, middles: list[float], is_grouped: boo
         return set()
     if not row.rulings and not row.is_header:
         return {0} if is_grouped else set()
-    if any(start < middles[0] and middles[-1] < end for _, start, end in row.rulings):
-        return set()
+    for _, start, end in row.rulings:
+        if start < middles[0] and middles[-1] < end:
+            return set()
     return set(range(len(middles))) - ruled_columns(row.rulings, middles)
 
 

@@ -3,12 +3,13 @@
 from bisect import bisect, bisect_left
 from collections.abc import Iterator
 from heapq import nlargest
-from itertools import pairwise
+from itertools import chain, pairwise
 from operator import attrgetter
 
 from msgspec import Struct
 
-from oatmill.layout.tables.region import Region, TextLine
+from oatmill.layout.tables.region import TextLine
+from oatmill.layout.tables.rulings import longest
 from oatmill.layout.tables.shading import Ruling
 from oatmill.layout.tables.wording import is_amount, is_marker, is_number
 from oatmill.layout.text.fragments import Fragment
@@ -31,18 +32,18 @@ class Edge(Struct):
     rulings: list[Ruling]  # none where only white parts the columns
 
 
-def lines_to_edges(lines: list[TextLine], vertical: list[Ruling], region: Region) -> list[Edge]:
+def lines_to_edges(lines: list[TextLine], vertical: list[Ruling]) -> list[Edge]:
     """Return the edges from the left, without the table's two sides."""
-    edges = _ruled_edges(lines, vertical, region)
+    edges = _ruled_edges(lines, vertical) if vertical else []
     return sorted(edges + _gutters(lines, [edge.x for edge in edges]), key=lambda edge: edge.x)
 
 
-def _ruled_edges(lines: list[TextLine], vertical: list[Ruling], region: Region) -> list[Edge]:
+def _ruled_edges(lines: list[TextLine], vertical: list[Ruling]) -> list[Edge]:
     """Rulings with no text between them count as one."""
     middles = sorted([(f.left + f.right) / 2 for line in lines for f in line])
     edges: list[Edge] = []
     last = 0
-    for ruling in sorted(nlargest(4 * MAX_COLUMNS, vertical, key=lambda ruling: ruling[2] - ruling[1])):
+    for ruling in sorted(longest(vertical, 4 * MAX_COLUMNS)):
         before = bisect(middles, ruling[0])
         if before in (0, len(middles)):
             continue
@@ -59,7 +60,7 @@ def _gutters(lines: list[TextLine], ruled: list[float]) -> list[Edge]:
     """Take the clearest valleys first, as long as each separates more gaps than lines run across it."""
     if not ruled and (clear := _clear_gutters(lines)):
         return clear
-    pairs = [pair for line in lines for pair in pairwise(line)] + _interleaved_gaps(lines)
+    pairs = [*chain.from_iterable(map(pairwise, lines)), *_interleaved_gaps(lines)]
     if ruled:
         pairs = [(a, b) for a, b in pairs if bisect(ruled, a.left + 1) == bisect(ruled, b.right - 1)]
     if not pairs:

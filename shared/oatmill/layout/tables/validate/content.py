@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from itertools import islice, pairwise, starmap
+from itertools import islice, pairwise, starmap, takewhile
 
 from oatmill.layout.lexicon import PAGE_WORDS
 from oatmill.layout.tables.region import FreeText, Region
@@ -133,14 +133,15 @@ def _is_ladder(cells: list[TableCell], filled: list[TableCell]) -> bool:
 
 def _is_blank_form(cells: list[TableCell], region: Region) -> bool:
     """A table to fill in has a header over each column, and a label for each row or for none."""
-    header = [cell for cell in cells if cell.row == 0 and cell.column]
+    header = [cell for cell in takewhile(lambda cell: not cell.row, cells) if cell.column]
+    if not all(cell.fragments for cell in header):
+        return False
     body = [cell for cell in cells if cell.row]
     labels = [cell for cell in body if cell.column == 0]
     return (
         len(labels) > 1
-        and all(cell.fragments for cell in header)
         and _share(header, _has_word) > 0
-        and 2 * sum(bool(cell.fragments) for cell in body if cell.column) < len(body) - len(labels)
+        and 2 * len([cell for cell in body if cell.fragments and cell.column]) < len(body) - len(labels)
         and all(cell.row_span == cell.column_span == 1 for cell in body)
         and (region.evidence == "grid" or all(cell.header for cell in header))
         and len({bool(cell.fragments) for cell in labels}) == 1
