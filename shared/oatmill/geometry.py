@@ -32,6 +32,9 @@ class Projection(Matrix):
         projection.rows = rows
         return projection
 
+    def __reduce__(self) -> tuple[type[Self], tuple[_Rows]]:
+        return type(self), (self.rows,)
+
 
 def _project(rows: _Rows, x: float, y: float) -> tuple[float, float]:
     across, down, weight = (row[0] * x + row[1] * y + row[2] for row in rows)
@@ -118,7 +121,8 @@ def union(rects: Iterable[Rect]) -> Rect:
 
 
 def area(rect: Rect) -> float:
-    return max(rect[2] - rect[0], 0.0) * max(rect[3] - rect[1], 0.0)
+    width, height = rect[2] - rect[0], rect[3] - rect[1]
+    return 0.0 if width < 0.0 or height < 0.0 else width * height
 
 
 def intersection(a: Rect, b: Rect) -> Rect:
