@@ -110,7 +110,7 @@ class _OpenItems:
         sibling = ""
         while self._open and self._open[-1][0] >= item.level:
             sibling = self._open.pop()[1]
-        indent = " " * sum([len(outer) for _, outer in self._open])
+        indent = " " * sum(len(outer) for _, outer in self._open)
         # A numbered list that starts right under a line of text must start at 1.
         tight = self._after_item and marker and (marker in ("- ", "1. ") or marker[-2:] == sibling[-2:])
         self._after_item = bool(marker)
@@ -140,8 +140,6 @@ def _lines(text: str, links: Sequence[Link]) -> list[str]:
 
 
 def _paragraph(text: str, links: Sequence[Link]) -> str:
-    if text.isprintable():
-        return line_start(inline(text, links).strip())
     return "  \n".join(map(line_start, _lines(text, links)))
 
 

@@ -89,3 +89,20 @@ def test_normalizing_and_stripping_never_change_a_record(blocks):
     tidy = oatmill.extract(pdf, blocks=blocks, strip_footers=True, strip_furniture=True)
     assert plain.records() == tidy.records()
     assert tidy.text().strip() == "The mill needs regular maintenance in winter."
+
+
+@pytest.mark.parametrize(
+    ("printed", "tidy"),
+    [
+        ("oats ", "oats"),
+        ("oat  mill", "oat mill"),
+        ("oat\tmill", "oat mill"),
+        ("oats . . . . . 3", "oats ..... 3"),
+        ("\ufb02our", "flour"),
+        ("cafe\u0301", "caf\u00e9"),
+    ],
+)
+def test_one_untidy_cell_among_tidy_ones_is_tidied(printed, tidy):
+    cells = [Cell(0, at, lines=[Line(text)]) for at, text in enumerate(["rye", printed, "m\u00fcsli"])]
+    (table,) = joined(Element("table", 1, cells=cells))
+    assert table.text == f"rye\t{tidy}\tm\u00fcsli"

@@ -1,6 +1,6 @@
 """Strips, and the channels of white space that run through them."""
 
-from oatmill.layout.order.whitespace import channels_in, strips_of
+from oatmill.layout.order.whitespace import channels_in, is_one_stack, strips_of
 from tests.layout.typeset import fragments_of, line, lines
 
 
@@ -23,3 +23,9 @@ def test_the_channels_side_by_side_are_bounded():
 
     assert channels(30) == 30
     assert channels(60) == 32
+
+
+def test_lines_are_one_stack_only_if_none_stands_beside_another():
+    column = fragments_of(lines(["oats"] * 3))
+    assert is_one_stack(column)
+    assert not is_one_stack(column + fragments_of(line("mill", 300)))

@@ -137,6 +137,7 @@ def _in_margins(section: Section) -> list[tuple[Element, int]]:
         # Turned text has no size here, and its page has settled what it is.
         if element.box and element.font_size:
             _, top, _, height = element.box
+            # What begins within the text is not set off from it.
             if (first < top < last and element.kind not in _RUNNING) or len(element.lines) > MAX_LINES:
                 continue
             space = height / len(element.lines)

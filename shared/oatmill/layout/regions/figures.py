@@ -48,6 +48,7 @@ def split_off_figures(
     fragments: list[Fragment], sheet: Sheet, body: Style, tables: list[Rect]
 ) -> tuple[list[Passage], list[Fragment]]:
     """Return each figure with its labels, row by row, and the fragments that are in none."""
+    # Rulings alone draw no figure.
     if not (sheet.pictures or sheet.curves or sheet.shades):
         return [], fragments
     largest, least = MAX_FIGURE_SHARE * sheet.width * sheet.height, MIN_FIGURE_EM * body.size

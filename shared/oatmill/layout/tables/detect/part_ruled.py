@@ -41,6 +41,7 @@ MAX_ROW_LINES = 12
 # Between two rulings, this many lines, of which this share is long, are columns of running text.
 MIN_PROSE_LINES, MIN_PROSE_SHARE = 4, 0.55
 
+# Steps from a ruling's rounded ends to those that count as the same, its own first.
 _NEIGHBOURS = [(i, j) for i in (0, -1, 1) for j in (0, -1, 1)]
 
 
