@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from oatmill.cli.sample import sample_pdf
 from oatmill.errors import OatmillError
 from oatmill.export import EXPORTS
 from oatmill.options import Options
@@ -42,11 +43,16 @@ def run(folder, *command):
     return done.stdout
 
 
-@pytest.mark.parametrize(
-    "code", examples("python", "README.md", "docs/library.md"), ids=lambda code: code[-24:].strip()
-)
+@pytest.mark.parametrize("code", examples("python", "docs/library.md"), ids=lambda code: code[-24:].strip())
 def test_python_example_runs(code, desk):
     assert re.search("miller|a\\.pdf", run(desk, sys.executable, "-c", code))
+
+
+def test_readme_s_invoice_gives_what_it_shows(tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/invoice.pdf").write_bytes(sample_pdf())
+    (code,), (shown,) = examples("python", "README.md"), examples("text", "README.md")
+    assert run(tmp_path, sys.executable, "-c", code).strip() == shown.strip()
 
 
 def test_command_line_examples_run(desk):
