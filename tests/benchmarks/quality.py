@@ -23,37 +23,42 @@ PEERS = {
 }
 # Each set's title, and its measures with their targets. Without one, the target is the best peer's score.
 SETS = {
+    "business": ("Business pages", {"cells": 0.95, "headings": 0.92, "text": 0.95}),
     "dpbench": ("DP-Bench", {"overall": 0.92, "order": None, "tables": None, "headings": None}),
     "icdar2013": ("ICDAR 2013 tables", {"f1": 0.98}),
     "latex_tables": ("Tables of papers", {"f1": 0.92}),
-    "business": ("Business pages", {"cells": 0.95, "headings": 0.92, "text": 0.95}),
 }
 MEASURE_TITLES = {"order": "reading order", "f1": "F1"}
 
 
 def rows():
     for name, (title, targets) in SETS.items():
-        scores, cpu = score_all(CORPORA[name], name in WITH_HELD_OUT)
+        parts, cpu = score_all(CORPORA[name], name in WITH_HELD_OUT)
         for measure, target in targets.items():
-            yield score_row(f"{title}, {MEASURE_TITLES.get(measure, measure)}", measure, target, scores)
+            named = f"{title}, {MEASURE_TITLES.get(measure, measure)}"
+            yield score_row(
+                named, measure, target or max(parts["all"][peer][measure] for peer in PEERS), parts["all"]
+            )
+            if "held out" in parts:
+                yield score_row(f"{named}, held out", measure, None, parts["held out"])
         ours = cpu["Oatmill"]
         others = ", ".join(f"{peer} {cpu[peer]:.1f} ms ({cpu[peer] / ours:.1f}×)" for peer in PEERS)
         yield row(f"{title}, CPU a page", ours, "{:.1f} ms", peers=others)
 
 
 def score_row(title, measure, target, scores):
-    if "tuning" in scores:
-        title += f" (tuning {scores['tuning'][measure]:.3f}, held out {scores['held out'][measure]:.3f})"
     others = ", ".join(f"{name} {scores[name][measure]:.3f}" for name in PEERS)
-    target = target or max(scores[name][measure] for name in PEERS)
     return row(title, scores["Oatmill"][measure], "{:.3f}", at_least=target, peers=others)
 
 
 def score_all(corpus, has_held_out):
-    """Return each tool's means, with Oatmill's on the two parts, and each tool's milliseconds a page."""
+    """Return each tool's means on all files and on those held out, and its milliseconds a page."""
     files, truths = sorted(DATA.glob(corpus.pdfs)), corpus.truth_files()
     pages = sum(map(peers.floor, files))
-    scores, cpu = {}, {}
+    parts = {"all": truths} | (
+        {"held out": truths[HELD_OUT_EVERY - 1 :: HELD_OUT_EVERY]} if has_held_out else {}
+    )
+    scores, cpu = {part: {} for part in parts}, {}
     with tempfile.TemporaryDirectory() as folder, one_core():
         tools = {"Oatmill": oatmill_markdown, **{name: partial(or_nothing, PEERS[name]) for name in PEERS}}
         for name, convert in tools.items():
@@ -61,12 +66,9 @@ def score_all(corpus, has_held_out):
             out.mkdir()
             convert(files[0])  # so that imports and the loading of models are not counted
             cpu[name] = 1000 * cpu_of(partial(corpus.write_markdown, convert, out)) / pages
-            scores[name] = corpus.score(out)
+            for part, its_truths in parts.items():
+                scores[part][name] = corpus.score(out, its_truths)
         pool.dismiss()
-        if has_held_out:
-            held_out = truths[HELD_OUT_EVERY - 1 :: HELD_OUT_EVERY]
-            scores["held out"] = corpus.score(Path(folder, "Oatmill"), held_out)
-            scores["tuning"] = corpus.score(Path(folder, "Oatmill"), sorted({*truths} - {*held_out}))
     return scores, cpu
 
 
