@@ -162,6 +162,9 @@ def test_ascii_85_is_decoded_as_by_the_standard_library(data):
     assert from_ascii_85(base64.a85encode(data, wrapcol=7) + b"~>\n") == data
 
 
-def test_checksum_may_be_backwards_but_not_wrong():
-    data = zlib.compress(b"BT ET")
+@pytest.mark.parametrize("size", [5, 100_000])
+def test_checksum_may_be_backwards_but_not_wrong(size):
+    content, seen = random.Random(0).randbytes(size), []
+    data = zlib.compress(content)
+    assert (inflates(data, seen.append), b"".join(seen)) == (True, content)
     assert (inflates(data[:-4] + data[:-5:-1]), inflates(flipped(data, len(data) - 1))) == (True, False)

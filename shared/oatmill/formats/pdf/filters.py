@@ -7,6 +7,8 @@ from collections.abc import Callable
 from zlib_ng import zlib_ng as zlib  # a third quicker than the standard library's
 
 PIECE_BYTES = 1 << 20
+# So much deflated data holds at most some 33 MB, and is inflated in one go, which is a third quicker.
+_MAX_SHORT_BYTES = 1 << 15
 _FILTERS = re.compile(rb"/Filter\s*(\[[^\]]*|/\w+|\d)")
 _NAME = re.compile(rb"/\w+|\d")
 WHITESPACE = b"\0\t\n\f\r "
@@ -22,6 +24,19 @@ def inflates(data: bytes, look: Callable[[bytes], None] | None = None) -> bool |
 
     `look` is shown each piece of what it holds.
     """
+    if len(data) > _MAX_SHORT_BYTES:
+        return _inflates_by_pieces(data, look)
+    try:
+        content = zlib.decompress(data, bufsize=8 * len(data))
+    except zlib.error:  # type: ignore[misc]  # its stubs declare an instance
+        return _inflates_by_pieces(data, look)
+    if look:
+        look(content)
+    return True
+
+
+def _inflates_by_pieces(data: bytes, look: Callable[[bytes], None] | None) -> bool | None:
+    """Unlike zlib itself, this tells a producer's quirk from damage."""
     inflater = zlib.decompressobj(-zlib.MAX_WBITS)
     checksum, rest = zlib.adler32(b""), data[2:]
     try:
@@ -29,7 +44,7 @@ def inflates(data: bytes, look: Callable[[bytes], None] | None = None) -> bool |
             checksum, rest = zlib.adler32(piece, checksum), inflater.unconsumed_tail
             if look:
                 look(piece)
-    except zlib.error:  # type: ignore[misc]  # its stubs declare an instance
+    except zlib.error:  # type: ignore[misc]
         return False
     if not inflater.eof:
         return not data.strip() or (_has_zlib_header(data) and data.rstrip(b"\r\n").endswith(_FLUSHED))

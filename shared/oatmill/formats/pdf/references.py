@@ -43,12 +43,16 @@ def has_wrong_offsets(data: mmap.mmap) -> bool:
         offsets, kinds = fields[::3], fields[2::3]
         if not b"".join(offsets or [b"0"]).isdigit() or not {b"n", b"f"}.issuperset(kinds):
             return True
-        for number, offset in compress(enumerate(offsets, first), map(b"n".__eq__, kinds)):
-            header = _HEADER.match(data, base + int(offset))
+        for number, offset in compress(enumerate(map(int, offsets), first), map(b"n".__eq__, kinds)):
+            usual, start = b"%d 0 obj" % number, base + offset
             # Some producers list objects that they never wrote, at 0.
-            if not (header and int(header[1]) == number) and int(offset):
+            if data[start : start + len(usual)] != usual and offset and _number_at(data, start) != number:
                 return True
     return False
+
+
+def _number_at(data: mmap.mmap, start: int) -> int | None:
+    return int(header[1]) if (header := _HEADER.match(data, start)) else None
 
 
 def _sections(data: mmap.mmap, base: int) -> Iterator[tuple[int, list[bytes]]]:

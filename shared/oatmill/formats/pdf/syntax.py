@@ -70,7 +70,9 @@ def _without_literals(code: bytes) -> bytes:
 
 def _tokens(code: bytes) -> set[bytes]:
     """Return the distinct names and keywords, less their digits."""
-    return set(code.translate(_TO_SPACES, _NUMERALS).replace(b"/", b" /").split())
+    # Without their numbers most objects are alike, so only one of each kind is split into tokens.
+    head, *objects = code.translate(_TO_SPACES, _NUMERALS).split(b" obj")
+    return set(b" obj".join([head, *set(objects)]).replace(b"/", b" /").split())
 
 
 def _is_balanced(code: bytes) -> bool:
