@@ -15,6 +15,9 @@ from oatmill.formats.pdf.pdfium import raw
 if TYPE_CHECKING:
     from oatmill.formats.pdf.structure import Structure
 
+# PDFium asks the system for a file half a kilobyte at a time, so a small one is read for it whole.
+MAX_BYTES_READ_WHOLE = 8 << 20
+
 
 class PdfFile:
     """Raises `PasswordRequired` if none of the passwords opens it, and `Corrupt` if PDFium cannot."""
@@ -22,7 +25,8 @@ class PdfFile:
     def __init__(self, path: Path, passwords: Sequence[str] = ()) -> None:
         self.path = path
         self.shapes: Shapes = {}
-        self.pointer, self.password = _load(path, passwords)
+        self._content = _content_if_small(path)  # PDFium goes on reading it until it is closed
+        self.pointer, self.password = _load(path, self._content, passwords)
         self.page_count: int = raw.FPDF_GetPageCount(self.pointer)
 
     def close(self) -> None:
@@ -55,11 +59,22 @@ class PdfFile:
             page.close()
 
 
-def _load(path: Path, passwords: Sequence[str]) -> tuple[Any, str]:
+def _content_if_small(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes() if path.stat().st_size <= MAX_BYTES_READ_WHOLE else None
+    except OSError:
+        return None  # PDFium will fail on it too, and say so
+
+
+def _load(path: Path, content: bytes | None, passwords: Sequence[str]) -> tuple[Any, str]:
     # The empty password comes last: it opens most files, but so does any other if they are not encrypted.
     for password in (*passwords, ""):
         secret = password.encode("utf-8", "surrogateescape")
-        if pointer := raw.FPDF_LoadDocument(os.fsencode(path), secret):
+        if content:
+            pointer = raw.FPDF_LoadMemDocument64(content, len(content), secret)
+        else:
+            pointer = raw.FPDF_LoadDocument(os.fsencode(path), secret)
+        if pointer:
             return pointer, password
         error = raw.FPDF_GetLastError()
         if error == raw.FPDF_ERR_SECURITY:
