@@ -56,6 +56,11 @@ SAMPLE_CHARS = 600
 _NOT_CHARACTERS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 # Bullets and formulas use a few private characters; a font without a map uses nothing else.
 MAX_SHARE_NOT_CHARACTERS = 0.3
+MIN_NOT_CHARACTERS = 8
+# With fewer accented letters than this, a sample is no other script that was read as Latin-1.
+MIN_ACCENTED = 21
+# All but the question mark, which stands for the other characters once they are encoded.
+_PLAIN = bytes(range(0x20, 0x7F)).replace(b"?", b"") + b"\r\n"
 _ACCENTED = re.compile("[\xc0-\xff]{4,}")
 _IDEOGRAPHS = re.compile("[\u3400-\u9fff]+")
 MIN_EVERYDAY_SHARE = 0.55
@@ -67,16 +72,15 @@ _SYMBOLS = b"!\"#$%&'*+;<>?@\\^`~"
 def has_no_characters(text: str) -> bool:
     """Mostly control, private-use and replacement characters."""
     sample = _sample(text)
+    if _count_unusual(sample) < MIN_NOT_CHARACTERS:
+        return False
     count = len(_NOT_CHARACTERS.findall(sample))
-    return count >= 8 and count > MAX_SHARE_NOT_CHARACTERS * len("".join(sample.split()))
+    return count >= MIN_NOT_CHARACTERS and count > MAX_SHARE_NOT_CHARACTERS * len("".join(sample.split()))
 
 
 def looks_garbled(text: str) -> bool:
     sample = _sample(text)
-    # Another script read as Latin-1 gives words of nothing but accented letters.
-    if not sample.isascii() and (
-        sum(map(len, _ACCENTED.findall(sample))) > max(len(sample) / 3, 20) or _has_rare_ideographs(sample)
-    ):
+    if _count_unusual(sample) >= MIN_ACCENTED and (_is_all_accents(sample) or _has_rare_ideographs(sample)):
         return True
     tokens = set(sample.encode("ascii", "replace").split())
     letters = _letters(tokens)
@@ -105,6 +109,17 @@ def _sample(text: str) -> str:
         return text
     third, middle = SAMPLE_CHARS // 3, len(text) // 2
     return f"{text[:third]} {text[middle : middle + third]} {text[-third:]}"
+
+
+def _count_unusual(sample: str) -> int:
+    """Count all that is not plain ASCII. This is much quicker than the searches that it spares most pages."""
+    return len(sample.encode("ascii", "replace").translate(None, _PLAIN))
+
+
+def _is_all_accents(sample: str) -> bool:
+    """Another script read as Latin-1 gives words of nothing but accented letters."""
+    count = sum(map(len, _ACCENTED.findall(sample)))
+    return count >= MIN_ACCENTED and count > len(sample) / 3
 
 
 def _letters(tokens: Iterable[bytes]) -> bytes:

@@ -1,7 +1,11 @@
+from contextlib import closing
+
 import pytest
 
 from oatmill import extract
 from oatmill.engine.document import open_document
+from oatmill.formats.pdf.file import PdfFile
+from oatmill.formats.pdf.ocr_layer import layer_check
 from oatmill.options import Options
 from tests.pdfs import MISREAD, PROSE, layered_pdf
 from tests.records import words_of
@@ -32,6 +36,22 @@ def test_poor_layer_is_read_again_and_a_good_one_stays(draw, times):
 
 def test_text_that_shows_on_a_picture_is_no_layer(tmp_path):
     assert checked_pages(layered_pdf(MISREAD, draw=OVER), tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    ("draw", "is_layer"),
+    [
+        ("{text} {picture}", True),
+        ("{picture} {text}", False),
+        ("{text} q 1 0 0 0.3 0 554 cm {picture} Q", True),
+        ("{text} q 1 0 0 0.3 0 0 cm {picture} Q", False),
+        ("3 Tr {text} q 1 0 0 0.3 0 0 cm {picture} Q", False),
+    ],
+)
+def test_text_is_a_layer_only_where_the_picture_lies(draw, is_layer, tmp_path):
+    (tmp_path / "scan.pdf").write_bytes(layered_pdf(MISREAD, draw=draw))
+    with closing(PdfFile(tmp_path / "scan.pdf")) as file, file.page(1) as page:
+        assert bool(layer_check(page)) == is_layer
 
 
 def test_layer_stays_without_a_word_if_ocr_cannot_check_it(monkeypatch):

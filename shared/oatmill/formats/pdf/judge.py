@@ -116,7 +116,7 @@ def _with_little_text(page: PdfPage) -> Verdict:
     ):
         return NATIVE
     shown = (0.0, 0.0, page.width, page.height)
-    found = zip(*page.native.objects(TEXT, page.user_to_shown), strict=True)
+    found = zip(drawing.objects(TEXT), drawing.bounds(TEXT, page.user_to_shown), strict=True)
     objects = {address: rect for address, rect in found if address not in page.hidden_objects}
     parts = (intersection(shown, rect) for rect in objects.values())
     texts = list(filter(area, parts))

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from oatmill.formats.pdf.native import NativePage
 from oatmill.formats.pdf.pdfium import raw
-from oatmill.geometry import IDENTITY, Matrix, Rect
+from oatmill.geometry import Matrix, Rect
 
 TEXT, PATH, IMAGE = raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE
 SHADING = raw.FPDF_PAGEOBJ_SHADING
@@ -21,14 +21,14 @@ class Drawing:
         self._page = page
 
     def objects(self, kind: int) -> Sequence[int]:
-        return self._page.objects(kind, IDENTITY)[0]
+        return self._page.objects(kind)
 
     def bounds(self, kind: int, from_user: Matrix) -> list[Rect]:
         """Return the bounds of `objects(kind)`, mapped from user coordinates."""
-        return self._page.objects(kind, from_user)[1]
+        return self._page.bounds(kind, from_user)
 
     def images(self, from_user: Matrix) -> list["Image"]:
-        found = zip(*self._page.objects(IMAGE, from_user), strict=True)
+        found = zip(self.objects(IMAGE), self.bounds(IMAGE, from_user), strict=True)
         return [Image(as_object(address), rect) for address, rect in found]
 
 

@@ -1,16 +1,14 @@
 """The text that an earlier OCR program left on a scan: find it, and tell whether it is poor."""
 
-import ctypes
 import re
 import unicodedata
 from collections.abc import Iterator
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from oatmill.formats.garbled import is_in_other_script
 from oatmill.formats.pdf.objects import IMAGE, TEXT
 from oatmill.formats.pdf.page import PdfPage, clean
-from oatmill.formats.pdf.pdfium import raw
 from oatmill.geometry import Rect, area, holds_centre, intersection, transform, union
 from oatmill.model import Check, OcrResult
 
@@ -71,50 +69,14 @@ def is_poor(page: PdfPage, recognizer: "Recognizer") -> bool:
 
 def _has_layer(page: PdfPage) -> bool:
     """Tell whether most of the text lies on large pictures, and is invisible or drawn before them."""
-    drawing, shown = page.drawing, (0.0, 0.0, page.width, page.height)
-    pictures = drawing.bounds(IMAGE, page.user_to_shown)
-    if not pictures or sum(area(intersection(rect, shown)) for rect in pictures) < MIN_SCAN_COVER * area(
-        shown
-    ):
+    shown = (0.0, 0.0, page.width, page.height)
+    pictures = page.drawing.bounds(IMAGE, page.user_to_shown)
+    covered = sum(area(intersection(rect, shown)) for rect in pictures)
+    if not pictures or covered < MIN_SCAN_COVER * area(shown):
         return False
     # A scan may come in strips, so pictures count as one.
-    scan, rects = union(pictures), drawing.bounds(TEXT, page.user_to_shown)
-    on_scan = {
-        key for key, rect in zip(drawing.objects(TEXT), rects, strict=True) if holds_centre(scan, rect)
-    }
-    if len(on_scan) <= MIN_UNSEEN_SHARE * len(rects):
-        return False
-    places = dict(zip(drawing.objects(IMAGE), pictures, strict=True))
-    places |= zip(drawing.objects(TEXT), rects, strict=True)
-    above: list[Rect] = []
-    may_show = len(on_scan) - MIN_UNSEEN_SHARE * len(rects)
-    for item, kind in _from_the_top(page.pointer, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject):
-        key = ctypes.addressof(item.contents)
-        if kind == IMAGE and key in places and area(places[key]) > MIN_STRIP_COVER * area(shown):
-            above.append(places[key])
-        elif key in on_scan and not _is_invisible(item):
-            may_show -= not any(holds_centre(rect, places[key]) for rect in above)
-            if may_show <= 0:
-                return False
-    return True
-
-
-def _from_the_top(holder: Any, count: Any, get: Any) -> Iterator[tuple[Any, int]]:
-    """Yield each object and its kind, the last drawn first."""
-    for index in reversed(range(count(holder))):
-        item = get(holder, index)
-        if (kind := raw.FPDFPageObj_GetType(item)) == raw.FPDF_PAGEOBJ_FORM:
-            yield from _from_the_top(item, raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject)
-        else:
-            yield item, kind
-
-
-def _is_invisible(text: Any) -> bool:
-    if raw.FPDFTextObj_GetTextRenderMode(text) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
-        return True
-    unused, alpha = ctypes.c_uint(), ctypes.c_uint(255)
-    raw.FPDFPageObj_GetFillColor(text, unused, unused, unused, alpha)
-    return not alpha.value
+    share = page.native.unseen_share(page.user_to_shown, union(pictures), MIN_STRIP_COVER * area(shown))
+    return share > MIN_UNSEEN_SHARE
 
 
 def _middle_strip(page: PdfPage) -> Rect:

@@ -51,6 +51,7 @@ class PdfPage:
         )
         self.native = NativePage(pointer, self.text_pointer, self.crop)
         self.turns: int = raw.FPDFPage_GetRotation(pointer) % 4
+        self.has_annotations: bool = raw.FPDFPage_GetAnnotCount(pointer) > 0
         self.user_unit = user_unit
         flip: Matrix = (user_unit, 0.0, 0.0, -user_unit, -crop.left * user_unit, crop.top * user_unit)
         width, height = width * user_unit, height * user_unit

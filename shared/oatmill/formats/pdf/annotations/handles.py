@@ -19,6 +19,8 @@ class Annotation(NamedTuple):
 
 def annotations(page: PdfPage, *subtypes: int) -> list[Annotation]:
     """Return the annotations of these subtypes that no flag hides."""
+    if not page.has_annotations:
+        return []
     found, box = [], raw.FS_RECTF()
     for position in page.native.annotations(subtypes):
         with opened(page, position) as handle:

@@ -58,27 +58,26 @@ def _replace_glyphs(page: PdfPage, names: GlyphNames, shapes: Shapes) -> bool:
     )
     # A font with codes beyond a byte gives its glyphs' numbers, which are characters only by chance.
     numbered = {glyph.font for glyph in glyphs if glyph.is_unmapped and text[glyph.position] > "\xff"}
-    mender, letters = _Mender(page, names, shapes, padded, is_unmapped, numbered), list(text)
+    mender = _Mender(page, names, shapes, padded, is_unmapped, numbered)
     known: dict[tuple[int, str, int, int, int], str] = {}
+    pieces: list[str] = []
+    start, has_unknown = 0, False
     for glyph in glyphs:
-        at, letter = glyph.position, text[glyph.position]
+        font, at, doubts, width, height, _ = glyph
+        letter = text[at]
         # A font may map several glyphs to one character, so their sizes tell them apart.
-        key = (
-            glyph.font,
-            letter,
-            glyph.doubts,
-            int(glyph.width * SIZE_STEPS),
-            int(glyph.height * SIZE_STEPS),
-        )
+        key = (font, letter, doubts, int(width * SIZE_STEPS), int(height * SIZE_STEPS))
         if key not in known:
-            known[key] = mender.mended(glyph, letter, fonts.get(glyph.font, ("",))[0])
-        letters[at] = known[key]
+            known[key] = mender.mended(glyph, letter, fonts.get(font, ("",))[0])
+        mended = known[key]
         if letter == SOFT_HYPHEN and text[at - 1 : at].isalpha() and text[at + 1 : at + 2] in ("", "\r"):
-            letters[at] = letter  # it breaks a word, and says so
-        elif letters[at] == UNKNOWN and _NO_CHARACTER.match(letter) and _BEGINS_ITEM.match(text, at):
-            letters[at] = "•"
-    page.text = "".join(letters)
-    return any(letters[glyph.position] == UNKNOWN for glyph in glyphs)
+            mended = letter  # it breaks a word, and says so
+        elif mended == UNKNOWN and _NO_CHARACTER.match(letter) and _BEGINS_ITEM.match(text, at):
+            mended = "•"
+        pieces += (text[start:at], mended)
+        start, has_unknown = at + 1, has_unknown or mended == UNKNOWN
+    page.text = "".join(pieces) + text[start:]
+    return has_unknown
 
 
 def _negate(found: re.Match[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 _MATH_PI = r"Greek.?with.?Math.?Pi|Math(?:ematical)?.?Pi(?:LTStd)?.?(?:One|1)\b"
 # These have TeX's symbols, some of them moved up into Latin-1.
@@ -45,8 +46,12 @@ _TEX_FONTS = {
 
 def in_tex_font(font: str, code: int) -> str | None:
     """Return the sign in a place of one of TeX's math fonts, or None for any other font."""
-    layout = next((layout for name, layout in _TEX_FONTS.items() if name.match(font)), "")
-    return layout[code : code + 1].strip() or None
+    return _tex_layout(font)[code : code + 1].strip() or None
+
+
+@lru_cache(maxsize=1024)
+def _tex_layout(font: str) -> str:
+    return next((layout for name, layout in _TEX_FONTS.items() if name.match(font)), "")
 
 
 def tex_symbol(code: int) -> str | None:

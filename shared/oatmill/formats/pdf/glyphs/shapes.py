@@ -10,7 +10,6 @@ from oatmill.formats.pdf.native import Glyph
 from oatmill.formats.pdf.objects import TEXT, as_object
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.pdfium import raw
-from oatmill.geometry import IDENTITY
 
 # A glyph is stretched to a square of this many pixels, and its ink may lie this many from a stroke.
 SIDE, REACH = 32, 3
@@ -91,8 +90,7 @@ def _ink(page: PdfPage, glyph: Glyph) -> Image.Image | None:
     """Draw the glyph's text object alone, and cut the glyph out of it."""
     pointer = raw.FPDFText_GetTextObject(page.text_pointer, glyph.position)
     address = ctypes.addressof(pointer.contents)
-    addresses, bounds = page.native.objects(TEXT, IDENTITY)
-    left, low, right, high = bounds[addresses.index(address)]
+    left, low, right, high = page.native.bounds_of(address, TEXT)
     ((x0, y0, x1, y1),) = page.native.boxes(glyph.position, glyph.position + 1, tight=True)
     edges = [ctypes.c_float() for _ in range(4)]
     raw.FPDFPageObj_GetBounds(pointer, *edges)

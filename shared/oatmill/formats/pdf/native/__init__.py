@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from oatmill.formats.pdf.pdfium import raw
-from oatmill.geometry import Box, Matrix, Rect
+from oatmill.geometry import IDENTITY, Box, Matrix, Rect
 from oatmill.model import Style, Word
 from oatmill.model.marks import lowered, raised
 from oatmill.model.sheet import RIGHT_TO_LEFT
@@ -43,6 +43,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "find_copies": (None, _POINTER, _POINTER, _POINTER, _INT),
     "read_objects": (None, _INT, _POINTER),
     "count_segments": (ctypes.c_int64, _INT),
+    "unseen_share": (ctypes.c_double, _POINTER, _POINTER, ctypes.c_double),
     "read_rulings": (None, _POINTER),
     "find_hidden": (None, _POINTER, _INT, _POINTER, _INT),
     "find_marks": (None, _POINTER, _INT, _POINTER),
@@ -210,15 +211,32 @@ class NativePage:
         _reader.find_copies(self._page, _codes("".join(texts)), ends, places, len(words))
         return set(array("i", self._bytes(0)))
 
-    def objects(self, kind: int, from_user: Matrix) -> tuple[Sequence[int], list[Rect]]:
-        """Return the addresses and mapped bounds of the objects of a kind, those within forms too."""
+    def objects(self, kind: int) -> Sequence[int]:
+        """Return the addresses of the objects of a kind, those within forms too."""
+        _reader.read_objects(self._page, kind, _MATRIX.pack(*IDENTITY))
+        return array("Q", self._bytes(0))
+
+    def bounds(self, kind: int, from_user: Matrix) -> list[Rect]:
+        """Return the bounds of `objects(kind)`, mapped from user coordinates."""
         _reader.read_objects(self._page, kind, _MATRIX.pack(*from_user))
-        return array("Q", self._bytes(0)), self._rects(1)
+        return self._rects(1)
+
+    def bounds_of(self, address: int, kind: int) -> Rect:
+        """Return the bounds of one object, in user coordinates."""
+        position = self.objects(kind).index(address)
+        return _RECT.unpack_from(self._bytes(1), position * _RECT.size)
 
     def count_segments(self, at_least: int) -> int:
         """Add up the segments of those paths that have at least so many."""
         count: int = _reader.count_segments(self._page, at_least)
         return count
+
+    def unseen_share(self, from_user: Matrix, scan: Rect, min_strip_area: float) -> float:
+        """Return the share of the text objects that are on `scan`, and invisible or under a large picture."""
+        share: float = _reader.unseen_share(
+            self._page, _MATRIX.pack(*from_user), _RECT.pack(*scan), min_strip_area
+        )
+        return share
 
     def paths(self, to_sheet: Matrix) -> tuple[Paths, Suspects]:
         _reader.read_rulings(self._page, _MATRIX.pack(*to_sheet))
