@@ -30,6 +30,8 @@ T = TypeVar("T")
 _ENVIRONMENT = ("PATH", "TESSDATA_PREFIX", "OATMILL_MODEL_DIR", "XDG_CACHE_HOME", "HOME")
 # Else glibc gives each page's memory back and faults it in again, a quarter of the work on dense pages.
 _KEEP_HEAP = {"MALLOC_TRIM_THRESHOLD_": str(64 << 20), "MALLOC_MMAP_THRESHOLD_": str(16 << 20)}
+# PDFium follows pointers all over its heap, which is quicker in huge pages. glibc 2.35 can ask for them.
+_HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 # Else NumPy starts a thread for each core, whose buffers count against the worker's memory.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
@@ -49,6 +51,7 @@ class Worker:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=_KEEP_HEAP
+            | _HUGE_PAGES
             | os.environ
             | _ONE_THREAD
             | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
