@@ -34,3 +34,16 @@ def test_any_text_in_any_place_makes_a_valid_block(page_number, blocks):
 
 def test_the_schema_refuses_a_box_that_was_not_clamped():
     assert faults(1, [("text", (0, 0, 1001, 1), None)])
+
+
+def test_a_page_has_the_same_ids_whatever_pages_came_before():
+    page, known = [(text, (1, 2, 3, 4), None) for text in ("Total", "0", "0")], {}
+    encode_blocks(1, page, known)
+    assert encode_blocks(2, page, known) == encode_blocks(2, page)
+
+
+def test_the_texts_of_a_long_document_are_not_all_remembered():
+    known = {}
+    for page in range(30):
+        encode_blocks(1, [(f"{page}.{row}", None, None) for row in range(1000)], known)
+    assert 1000 <= len(known) <= 11_000

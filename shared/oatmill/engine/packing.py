@@ -3,11 +3,11 @@
 import msgspec
 from msgspec.structs import replace
 
-from oatmill.export.blocks import encode_blocks
+from oatmill.export.blocks import Stems, encode_blocks
 from oatmill.model import PackedPage, PageContent, ReadSettings
 
 
-def pack(content: PageContent, settings: ReadSettings) -> PackedPage:
+def pack(content: PageContent, settings: ReadSettings, stems: Stems | None = None) -> PackedPage:
     blocks, elements, has_columns = content.blocks, content.elements, False
     if content.sheet and (settings.elements or settings.layout_unit or settings.columns):
         from oatmill.layout.arrange import arrange
@@ -15,7 +15,7 @@ def pack(content: PageContent, settings: ReadSettings) -> PackedPage:
         arranged = arrange(content.sheet, settings.multicolumn, settings.layout_unit, settings.word_boxes)
         blocks = [*arranged.blocks, *blocks] if settings.layout_unit else blocks
         elements, has_columns = [*arranged.elements, *elements], arranged.has_columns
-    record, boxed, plain = encode_blocks(content.summary.report.page_number, blocks)
+    record, boxed, plain = encode_blocks(content.summary.report.page_number, blocks, stems)
     return PackedPage(
         replace(content.summary, boxed_blocks=boxed, plain_blocks=plain, has_columns=has_columns),
         record,

@@ -1,10 +1,10 @@
-"""A document's pages while it is being read: their summaries in memory, their content on disk."""
+"""A document's pages while it is read: their summaries in memory, and past a size their content on disk."""
 
 import shutil
 import threading
 from collections.abc import Iterator
 from io import BytesIO
-from tempfile import SpooledTemporaryFile, TemporaryFile
+from tempfile import TemporaryFile
 from typing import IO, Any
 
 import msgspec
@@ -16,8 +16,16 @@ from oatmill.model import PackedPage, PageSummary
 # Most documents never reach the disk.
 MAX_BYTES_IN_MEMORY = 16 << 20
 
+
+class _Head(msgspec.Struct, array_like=True):
+    """The start of a `PackedPage`, which is decoded without a copy of the rest."""
+
+    summary: PageSummary
+
+
 encode_page = msgspec.msgpack.encode
 _decode = msgspec.msgpack.Decoder(PackedPage).decode
+_decode_head = msgspec.msgpack.Decoder(_Head).decode
 
 
 class PageStore:
@@ -25,8 +33,10 @@ class PageStore:
 
     def __init__(self) -> None:
         self.summaries: dict[int, PageSummary] = {}
-        self._places: dict[int, tuple[int, int]] = {}
-        self._file = SpooledTemporaryFile(MAX_BYTES_IN_MEMORY)  # noqa: SIM115  (closed by `close`)
+        # Each page as it came, or else where it starts in the file, and its size.
+        self._pages: dict[int, bytes | tuple[int, int]] = {}
+        self._room = MAX_BYTES_IN_MEMORY
+        self._file: IO[bytes] | None = None
         self._lock = threading.Lock()
         self.source: IO[bytes] | None = None  # a copy of the document, if an export reads it
         self.searchable: IO[bytes] | None = None  # the document with its text layer, once that is made
@@ -48,7 +58,7 @@ class PageStore:
         self._keep(page.summary, encode_page(page))
 
     def add_encoded(self, data: bytes) -> PageSummary:
-        return self._keep(_decode(data).summary, data)
+        return self._keep(_decode_head(data).summary, data)
 
     def get(self, number: int) -> PackedPage:
         return _decode(self._read(number))
@@ -67,20 +77,27 @@ class PageStore:
         shutil.copyfileobj(document, self.source)
 
     def close(self) -> None:
-        self._file.close()
-        for file in filter(None, (self.source, self.searchable)):
+        self._pages.clear()
+        for file in filter(None, (self._file, self.source, self.searchable)):
             file.close()
 
     def _keep(self, summary: PageSummary, data: bytes) -> PageSummary:
         with self._lock:
-            self._places[summary.report.page_number] = (self._file.seek(0, 2), len(data))
-            self._file.write(data)
+            self._room -= len(data)
+            self._pages[summary.report.page_number] = data if self._room >= 0 else self._spill(data)
             self.summaries[summary.report.page_number] = summary
         return summary
 
+    def _spill(self, data: bytes) -> tuple[int, int]:
+        self._file = self._file or TemporaryFile()  # noqa: SIM115  (closed by `close`)
+        return self._file.seek(0, 2), self._file.write(data)
+
     def _read(self, number: int) -> bytes:
         with self._lock:
-            start, size = self._places[number]
+            if isinstance(page := self._pages[number], bytes):
+                return page
+            assert self._file
+            start, size = page
             self._file.seek(start)
             return self._file.read(size)
 

@@ -12,6 +12,10 @@ import msgspec
 from oatmill.limits import MAX_BLOCK_CHARS
 from oatmill.model import Block
 
+# The part of an id that a text gives, by text. A document's pages repeat many cells, signs and running heads.
+Stems = dict[str, str]
+_MAX_STEMS = 10_000
+
 _encode_lines = msgspec.json.Encoder().encode_lines
 
 
@@ -31,11 +35,18 @@ class _Block(msgspec.Struct, gc=False, omit_defaults=True):
     score: float | None = None
 
 
-def encode_blocks(page_number: int, blocks: Sequence[Block]) -> tuple[bytes, int, int]:
-    """Return a line of JSON for each block, and how many have a box and how many have none."""
+def encode_blocks(
+    page_number: int, blocks: Sequence[Block], known: Stems | None = None
+) -> tuple[bytes, int, int]:
+    """Return a line of JSON for each block, and how many have a box and how many have none.
+
+    `known` is carried from page to page, so that a text is hashed once.
+    """
     prefix, items, plain = f"p{page_number}-", [], 0
     counts: dict[str, int] = {}
-    stems: dict[str, str] = {}
+    stems = {} if known is None else known
+    if len(stems) > _MAX_STEMS:
+        stems.clear()
     # Flat: this runs for every block.
     for text, box, score in blocks:
         if text in stems:
@@ -44,7 +55,7 @@ def encode_blocks(page_number: int, blocks: Sequence[Block]) -> tuple[bytes, int
             stem = stems[text] = sha256(text.encode()).hexdigest()[:12]
         else:
             pieces = [(piece, *block[1:]) for block in blocks for piece in _split(block[0])]
-            return encode_blocks(page_number, pieces)
+            return encode_blocks(page_number, pieces, stems)
         count = counts[stem] = counts.get(stem, 0) + 1
         score = None if score is None else round(score, 3)
         if box is None:

@@ -71,7 +71,8 @@ def _write_record(shares: list[_Share], blocks_of: Callable[[int], bytes]) -> It
     separator = b"\n"
     for page, share in shares:
         if share:
-            yield separator + _lines(page, share, blocks_of).replace(b"\n", b",\n")
+            yield separator
+            yield _lines(page, share, blocks_of).replace(b"\n", b",\n")
             separator = b",\n"
     yield b"\n]}\n"
 

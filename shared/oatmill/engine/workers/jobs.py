@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from oatmill.engine.packing import pack
 from oatmill.engine.store import encode_page
 from oatmill.errors import Unreadable
+from oatmill.export.blocks import Stems
 from oatmill.formats import FORMATS
 from oatmill.formats.interface import Detail, Reader
 from oatmill.layout.document.multicolumn import COLUMN_SAMPLE_PAGES
@@ -70,11 +71,11 @@ class ReadPages(Job[bytes | Reason]):
     settings: ReadSettings
 
     def run(self) -> Iterator[bytes | Reason]:
-        settings, sampled = self.settings, 0
+        settings, sampled, stems = self.settings, 0, Stems()
         with _opened(self.source) as reader:
             for task in self.tasks:
                 try:
-                    page = pack(reader.read_page(task, settings), settings)
+                    page = pack(reader.read_page(task, settings), settings, stems)
                 except Unreadable as error:
                     yield error.reason
                     continue
