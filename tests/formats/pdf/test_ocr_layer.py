@@ -1,5 +1,7 @@
 from contextlib import closing
+from io import BytesIO
 
+import pikepdf
 import pytest
 
 from oatmill import extract
@@ -38,6 +40,7 @@ def test_text_that_shows_on_a_picture_is_no_layer(tmp_path):
     assert checked_pages(layered_pdf(MISREAD, draw=OVER), tmp_path) == []
 
 
+@pytest.mark.parametrize("in_form", [False, True])
 @pytest.mark.parametrize(
     ("draw", "is_layer"),
     [
@@ -48,9 +51,12 @@ def test_text_that_shows_on_a_picture_is_no_layer(tmp_path):
         ("3 Tr {text} q 1 0 0 0.3 0 0 cm {picture} Q", False),
     ],
 )
-def test_text_is_a_layer_only_where_the_picture_lies(draw, is_layer, tmp_path):
-    (tmp_path / "scan.pdf").write_bytes(layered_pdf(MISREAD, draw=draw))
-    with closing(PdfFile(tmp_path / "scan.pdf")) as file, file.page(1) as page:
+def test_text_is_a_layer_only_where_the_picture_lies(draw, is_layer, in_form, tmp_path):
+    with pikepdf.open(BytesIO(layered_pdf(MISREAD, draw=draw))) as pdf:
+        if in_form:
+            pdf.add_blank_page().add_overlay(pdf.pages[0])
+        pdf.save(tmp_path / "scan.pdf")
+    with closing(PdfFile(tmp_path / "scan.pdf")) as file, file.page(file.page_count) as page:
         assert bool(layer_check(page)) == is_layer
 
 

@@ -23,17 +23,16 @@ static bool is_under_strip(const Census *census, Rect box) {
 }
 
 /* Goes through the objects of a form, or of the page, the last drawn first. PDFium bounds their depth. */
-static void count_from_top(Census *census, Handle form, Matrix to_user) {
-    Matrix to_shown = compose(to_user, census->from_user);
-    for (int at = (form ? FPDFFormObj_CountObjects(form) : FPDFPage_CountObjects(census->page->page)) - 1; at >= 0; at--) {
-        Handle object = form ? FPDFFormObj_GetObject(form, at) : FPDFPage_GetObject(census->page->page, at);
-        int kind = FPDFPageObj_GetType(object);
-        if (kind == PAGEOBJ_FORM) count_from_top(census, object, compose(matrix_of(object), to_user));
-        if (kind != PAGEOBJ_TEXT && kind != PAGEOBJ_IMAGE) continue;
-        Rect box = transform(bounds_of(object), to_shown);
-        if (kind == PAGEOBJ_TEXT) {
+static void count_from_top(Census *census, Span members) {
+    for (int at = members.end - 1; at >= members.start; at--) {
+        Object object = ITEMS(census->page->objects, Object)[at];
+        if (object.kind == PAGEOBJ_FORM) count_from_top(census, object.members);
+        if (object.kind != PAGEOBJ_TEXT && object.kind != PAGEOBJ_IMAGE) continue;
+        Matrix to_shown = compose(ITEMS(census->page->forms, Matrix)[object.form], census->from_user);
+        Rect box = transform(bounds_of(object.handle), to_shown);
+        if (object.kind == PAGEOBJ_TEXT) {
             census->texts++;
-            census->unseen += holds_centre(census->scan, box) && (is_invisible(object) || is_under_strip(census, box));
+            census->unseen += holds_centre(census->scan, box) && (is_invisible(object.handle) || is_under_strip(census, box));
         } else if (area_of(box) > census->min_strip_area) {
             ADD(census->strips, Rect) = box;
         }
@@ -41,9 +40,9 @@ static void count_from_top(Census *census, Handle form, Matrix to_user) {
 }
 
 /* Returns the share of the page's text objects that lie on the scan and do not show. */
-EXPORT double unseen_share(const Page *page, const Matrix *from_user, const Rect *scan, double min_strip_area) {
+EXPORT double unseen_share(Page *page, const Matrix *from_user, const Rect *scan, double min_strip_area) {
     Census census = {.page = page, .from_user = *from_user, .scan = *scan, .min_strip_area = min_strip_area};
-    count_from_top(&census, NULL, IDENTITY);
+    count_from_top(&census, find_objects(page));
     release(&census.strips);
     return census.texts ? (double)census.unseen / census.texts : 0;
 }

@@ -3,23 +3,28 @@
 
 enum { ACTION_URI = 3 };
 
-static void walk(Page *page, Handle form, Matrix to_user) {
+static Span walk(Page *page, Handle form, Matrix to_user) {
     int place = COUNT(page->forms, Matrix), first = COUNT(page->objects, Object);
     int count = form ? FPDFFormObj_CountObjects(form) : FPDFPage_CountObjects(page->page);
     ADD(page->forms, Matrix) = to_user;
     for (int at = 0; at < count; at++) {
         Handle handle = form ? FPDFFormObj_GetObject(form, at) : FPDFPage_GetObject(page->page, at);
-        ADD(page->objects, Object) = (Object){handle, FPDFPageObj_GetType(handle), place};
+        ADD(page->objects, Object) = (Object){handle, FPDFPageObj_GetType(handle), place, {0, 0}};
     }
     /* PDFium bounds the depth to which forms nest. */
     for (int at = first; at < first + count; at++) {
         Object object = ITEMS(page->objects, Object)[at];
-        if (object.kind == PAGEOBJ_FORM) walk(page, object.handle, compose(matrix_of(object.handle), to_user));
+        if (object.kind != PAGEOBJ_FORM) continue;
+        Span members = walk(page, object.handle, compose(matrix_of(object.handle), to_user));
+        ITEMS(page->objects, Object)[at].members = members;
     }
+    return (Span){first, first + count};
 }
 
-void find_objects(Page *page) {
-    if (!page->forms.bytes) walk(page, NULL, IDENTITY);
+/* Lists all objects, and returns where the page's own are. PDFium is slow to hand them out, so it is asked once. */
+Span find_objects(Page *page) {
+    if (!page->forms.bytes) page->members = walk(page, NULL, IDENTITY);
+    return page->members;
 }
 
 /* Returns an object's bounds in the coordinates of its form, or of the page. */

@@ -25,6 +25,7 @@ typedef struct {
     Handle handle;
     int kind;
     int form; /* its position among the page's `forms` */
+    Span members; /* if it is a form: where its own objects are among the page's `objects` */
 } Object;
 
 /* A word as the page's text has it, or its raised or lowered part, before it is placed. */
@@ -49,6 +50,7 @@ typedef struct {
     Handle page, text_page;
     Rect crop;
     List objects; /* of Object, filled on first use */
+    Span members; /* those that are in no form */
     List subtypes; /* of int, for each annotation, filled on first use */
     List forms;   /* of Matrix: from the page's coordinates, and each form's, to user coordinates */
     List text, tokens, text_objects; /* kept between `find_words` and `place_words` */
@@ -71,7 +73,7 @@ Rect loose_box(const Page *page, int index);
 Rect tight_box(const Page *page, int index);
 
 /* objects.c */
-void find_objects(Page *page);
+Span find_objects(Page *page);
 Rect bounds_of(Handle object);
 bool is_annotation_of(Page *page, int index, uint64_t subtypes);
 

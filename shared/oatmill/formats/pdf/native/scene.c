@@ -88,35 +88,35 @@ static void add_paint(Scene *scene, Handle handle, int kind, int form, Rect box)
         ADD(scene->paints, Paint) = (Paint){handle, kind, form, COUNT(scene->runs, Run), box};
 }
 
-static void add_objects(Scene *scene, Handle holder, Form setting) {
+static void add_objects(Scene *scene, Span members, Form setting) {
     int form = COUNT(scene->forms, Form);
-    int count = holder ? FPDFFormObj_CountObjects(holder) : FPDFPage_CountObjects(scene->page->page);
     ADD(scene->forms, Form) = setting;
-    for (int at = 0; at < count; at++) {
-        Handle handle = holder ? FPDFFormObj_GetObject(holder, at) : FPDFPage_GetObject(scene->page->page, at);
-        int kind = FPDFPageObj_GetType(handle);
-        Rect box = holder ? transform(bounds_of(handle), setting.to_user) : bounds_of(handle);
+    for (int at = members.start; at < members.end; at++) {
+        Object object = ITEMS(scene->page->objects, Object)[at];
+        Handle handle = object.handle;
+        Rect box = form ? transform(bounds_of(handle), setting.to_user) : bounds_of(handle);
         if (!touch(box, scene->page->crop)) continue;
-        if (kind == PAGEOBJ_TEXT) {
+        if (object.kind == PAGEOBJ_TEXT) {
             add_run(scene, handle, form, box);
-        } else if (kind == PAGEOBJ_FORM) {
+        } else if (object.kind == PAGEOBJ_FORM) {
             Form inner = setting_within(scene, handle, form, box);
             inner.to_user = compose(matrix_of(handle), setting.to_user);
             inner.alpha = colour_of_paint(handle, false, &setting).alpha;
             /* PDFium does not tell which forms have a layer of their own. */
             if (scene->has_layered_forms) inner.layer = handle;
-            add_objects(scene, handle, inner); /* PDFium bounds the depth to which forms nest. */
+            add_objects(scene, object.members, inner); /* PDFium bounds the depth to which forms nest. */
         } else {
-            add_paint(scene, handle, kind, form, box);
+            add_paint(scene, handle, object.kind, form, box);
         }
     }
 }
 
 void read_scene(Scene *scene) {
+    Span members = find_objects(scene->page);
     /* Room made once spares copying the runs, which are large, each time that their list grows. */
-    grow(&scene->runs, (size_t)least(FPDFPage_CountObjects(scene->page->page), USUAL_MOST_RUNS) / 2 * sizeof(Run));
+    grow(&scene->runs, (size_t)least(members.end, USUAL_MOST_RUNS) / 2 * sizeof(Run));
     scene->runs.bytes = 0;
-    add_objects(scene, NULL, (Form){IDENTITY, EVERYWHERE, OPAQUE, false, NULL});
+    add_objects(scene, members, (Form){IDENTITY, EVERYWHERE, OPAQUE, false, NULL});
 }
 
 void release_scene(Scene *scene) {
