@@ -53,6 +53,15 @@ def em_pixels(scan: OcrResult, dpi: float) -> float:
     return median(word.style.size for word in scan.words) * dpi / 72 if scan.words else BEST_EM_PIXELS
 
 
+def better_reading(first: OcrResult, again: OcrResult) -> OcrResult:
+    """Return the one that is sure of more print. A mean confidence says nothing of what was missed."""
+    return max(again, first, key=_sure_letters)
+
+
+def _sure_letters(scan: OcrResult) -> int:
+    return sum(len(word.text) for word in scan.words if (word.confidence or 0.0) >= LOW_CONFIDENCE)
+
+
 def scan_warnings(scan: OcrResult) -> tuple[str, ...]:
     warnings = []
     if not scan.words:

@@ -6,7 +6,7 @@ from PIL import Image
 
 from oatmill.formats.image.file import Frame
 from oatmill.formats.image.print_size import assumed_dpi, estimate_em
-from oatmill.formats.scans import BEST_EM_PIXELS, MIN_EM_PIXELS, em_pixels
+from oatmill.formats.scans import BEST_EM_PIXELS, MIN_EM_PIXELS, better_reading, em_pixels
 from oatmill.limits import MAX_RENDER_PIXELS, MAX_RENDER_SIDE
 from oatmill.model import OcrResult
 from oatmill.ocr.ink import is_blank
@@ -35,7 +35,7 @@ def read_scan(grey: Image.Image, frame: Frame, recognizer: Recognizer) -> tuple[
         larger = _possible(scale * BEST_EM_PIXELS / measured, frame)
         if larger > 1.2 * scale:
             again = recognizer.recognize(_scaled(grey, frame, larger), dpi * larger)
-            reading = again if again.confidence >= reading.confidence else reading
+            reading = better_reading(reading, again)
     return reading, dpi
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.render import hiding, render
-from oatmill.formats.scans import BEST_EM_PIXELS, MIN_EM_PIXELS, em_pixels
+from oatmill.formats.scans import BEST_EM_PIXELS, MIN_EM_PIXELS, better_reading, em_pixels
 from oatmill.geometry import Rect
 from oatmill.model import Area, OcrResult
 from oatmill.ocr.ink import is_blank
@@ -31,7 +31,7 @@ def read_scan(page: PdfPage, recognizer: Recognizer, *, hide_text: bool) -> OcrR
             larger = render(page, dpi * BEST_EM_PIXELS / em)
             if larger.width > 1.2 * grey.width:
                 again = recognizer.recognize(larger, 72 * larger.width / page.width)
-                return again if again.confidence >= reading.confidence else reading
+                return better_reading(reading, again)
     return reading
 
 
