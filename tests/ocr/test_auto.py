@@ -58,6 +58,21 @@ def test_good_page_has_only_its_unread_print_read(ppocr_model):
     ]
 
 
+@pytest.mark.parametrize("is_cut", [True, False])
+def test_line_on_a_ruling_is_read_with_it_if_taking_it_out_cut_the_letters(ppocr_model, is_cut):
+    plain = Image.new("L", (700, 160), 255)
+    ImageDraw.Draw(plain).text((40, 80), "LEVEL ELEVEN 2031", 0, FONT, anchor="ls")
+    lined, ruling = plain.copy(), (20, 76, 680, 80) if is_cut else (20, 83, 680, 86)
+    ImageDraw.Draw(lined).rectangle(ruling, 0)
+    ImageDraw.Draw(plain).rectangle(ruling, 255)
+
+    def words(*pictures):
+        (found,) = auto.read_with_ppocr(plain, Output([]), (), 200, time.monotonic() + 60, *pictures).lines
+        return " ".join(text for text, _, _ in found.words)
+
+    assert (words() == "LEVEL ELEVEN 2031", words(lined)) == (not is_cut, "LEVEL ELEVEN 2031")
+
+
 @pytest.mark.parametrize(("degrees", "angle"), [(90, 270), (270, 90)])
 def test_turned_line_is_read_with_its_angle(ppocr_model, degrees, angle):
     picture = page().crop((0, 140, 700, 240)).rotate(degrees, expand=True)
@@ -70,6 +85,8 @@ def test_turned_line_is_read_with_its_angle(ppocr_model, degrees, angle):
     [
         ("oats", 19, 10, False),
         ("oats", 20, 10, True),
+        ("oats", 4, 5, False),
+        ("oats", 5, 5, True),
         ("41.50", 3, 5, False),
         ("41.50", 4, 5, True),
         ("41.50", 4, 10, False),

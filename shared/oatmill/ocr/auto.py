@@ -18,8 +18,9 @@ from oatmill.ocr.ppocr.scripts import lacking
 SURE = 0.9
 # Books stay under this share of other words, and nearly all receipts and faxes are over it.
 MAX_UNSURE_SHARE = 0.2
-# In a table or form a wrong figure does harm, so this count and share of unsure ones is enough.
-MAX_UNSURE_FIGURES, MAX_UNSURE_FIGURE_SHARE = 4, 0.03
+# In a table or form no context mends a wrong word, so this count is enough, if it is this share of the
+# words. For figures a smaller share is.
+MAX_UNSURE_ENTRIES, MAX_UNSURE_ENTRY_SHARE, MAX_UNSURE_FIGURE_SHARE = 4, 0.05, 0.03
 # The usual line of prose has at least this many words; that of a table or form has fewer.
 MIN_PROSE_WORDS = 10
 # A word with less confidence, where PP-OCR sees no line, is a speck or a part of a picture.
@@ -33,14 +34,22 @@ _Word = tuple[str, Rect, float]
 
 
 def is_poor(output: Output) -> bool:
-    """Tell whether Tesseract is unsure of many words, or of many figures. It is never sure of lone marks."""
+    """Tell whether Tesseract is unsure of many words, or of a few in a form.
+
+    It is never sure of lone marks.
+    """
     words = [word for line in output.lines for word in line.words if any(map(str.isalnum, word[0]))]
     unsure = [text for text, _, confidence in words if confidence < SURE]
     if len(unsure) >= MAX_UNSURE_SHARE * len(words):
         return True
     is_prose = median(len(line.words) for line in output.lines) >= MIN_PROSE_WORDS
-    most_figures = max(MAX_UNSURE_FIGURES, MAX_UNSURE_FIGURE_SHARE * len(words))
-    return not is_prose and sum(map(is_numeric, unsure)) >= most_figures
+    return not is_prose and any(
+        count >= max(MAX_UNSURE_ENTRIES, share * len(words))
+        for count, share in (
+            (len(unsure), MAX_UNSURE_ENTRY_SHARE),
+            (sum(map(is_numeric, unsure)), MAX_UNSURE_FIGURE_SHARE),
+        )
+    )
 
 
 def can_read(languages: str) -> bool:
@@ -49,7 +58,12 @@ def can_read(languages: str) -> bool:
 
 
 def read_with_ppocr(
-    grey: Image.Image, output: Output, unread: Sequence[Rect], dpi: float, deadline: float
+    grey: Image.Image,
+    output: Output,
+    unread: Sequence[Rect],
+    dpi: float,
+    deadline: float,
+    lined: Image.Image | None = None,
 ) -> Output:
     """Read the unsure and incomplete lines of a poor page, or only the unread print of a good one."""
     from oatmill.ocr.ppocr.lines import find_lines, read_line, rect_of
@@ -67,7 +81,7 @@ def read_with_ppocr(
         is_due = is_missed or (is_whole and not _is_well_read(rect, words))
         # Once the time is up, Tesseract's reading of the rest is better than none.
         is_due = is_due and time.monotonic() < deadline
-        readings.append((rect, read_line(networks, grey, corners) if is_due else None))
+        readings.append((rect, read_line(networks, grey, corners, lined) if is_due else None))
     return Output(merge(output.lines, readings, MIN_LONE_CONFIDENCE if is_whole else 0))
 
 

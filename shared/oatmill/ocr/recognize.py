@@ -81,7 +81,7 @@ class Recognizer:
         sheet, to_picture = flatten_sheet(grey, _usual_em([], dpi)) or (grey, IDENTITY)
         drawing, output, to_upright = self._first_reading(sheet, dpi)
         output, other = self._in_its_language(drawing.writing, output, dpi)
-        output, unread = self._with_leftovers(drawing.writing, output, dpi, can_be_read=other is None)
+        output, unread = self._with_leftovers(drawing, output, dpi, can_be_read=other is None)
         unit = 72 / dpi
         to_points = scaling(unit, unit)
         words = set_words([line for line in output.lines if not line.angle], drawing, unit)
@@ -155,14 +155,14 @@ class Recognizer:
         return again, None
 
     def _with_leftovers(
-        self, grey: Image.Image, output: Output, dpi: float, *, can_be_read: bool
+        self, drawing: Drawing, output: Output, dpi: float, *, can_be_read: bool
     ) -> tuple[Output, list[Rect]]:
         """Read again what is unread or in doubt. Return the whole reading, and what is still unread."""
-        em = _usual_em(output.lines, dpi)
+        grey, em = drawing.writing, _usual_em(output.lines, dpi)
         places = unread = find_unread(grey, output.lines, em)
         is_poor = self._is_auto and auto.is_poor(output)
         if is_poor and auto.can_read(self._languages):
-            output, unread = self._with_ppocr(grey, output, unread, dpi)
+            output, unread = self._with_ppocr(drawing, output, unread, dpi)
             places = unread
         elif self._engine is tesseract and is_doubtful(output.lines):
             places = [(0, 0, *grey.size)]
@@ -177,11 +177,11 @@ class Recognizer:
         return output, unread
 
     def _with_ppocr(
-        self, grey: Image.Image, output: Output, unread: list[Rect], dpi: float
+        self, drawing: Drawing, output: Output, unread: list[Rect], dpi: float
     ) -> tuple[Output, list[Rect]]:
-        output = auto.read_with_ppocr(grey, output, unread, dpi, self._deadline)
+        output = auto.read_with_ppocr(drawing.writing, output, unread, dpi, self._deadline, drawing.lined)
         self._used["ppocr"] = None
-        return output, find_unread(grey, output.lines, _usual_em(output.lines, dpi))
+        return output, find_unread(drawing.writing, output.lines, _usual_em(output.lines, dpi))
 
     def _best_turn(self, grey: Image.Image, choices: tuple[int, ...], dpi: float) -> tuple[float, int]:
         """Return the confidence and quarter turns at which a small piece of the picture reads best."""

@@ -1,13 +1,14 @@
 """Find a picture's lines with PP-OCR, cut each out, and read it."""
 
 import math
+from statistics import fmean
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageChops
 
 from oatmill.geometry import Matrix, Rect, transform
 from oatmill.ocr.interface import OcrLine, Output
-from oatmill.ocr.ppocr.networks import LINE_PIXELS, Corners, Networks
+from oatmill.ocr.ppocr.networks import LINE_PIXELS, Corners, Letter, Networks
 from oatmill.ocr.ppocr.words import letters_to_line
 
 # The detector finds print of 6 points at this resolution, and its time and memory grow with the pixels.
@@ -22,6 +23,8 @@ MIN_LINE_CONFIDENCE = 0.5
 MIN_TURNED_RATIO = 2.2
 # Of a box's readings the longest wins, where a letter counts as its confidence to this power.
 SURENESS_POWER = 4
+# A ruling ran through a line if this share of its pixels was darker by this much. Less is only its blur.
+MIN_ERASED_SHARE, MIN_ERASED_GREYS = 0.003, 60
 
 
 def find_lines(
@@ -43,11 +46,16 @@ def rect_of(corners: Corners) -> Rect:
     return (left, top, right, bottom)
 
 
-def read_line(networks: Networks, grey: Image.Image, corners: Corners) -> OcrLine | None:
-    """Return the line in the picture's pixels, or None if it is not legible."""
+def read_line(
+    networks: Networks, grey: Image.Image, corners: Corners, lined: Image.Image | None = None
+) -> OcrLine | None:
+    """Return the line in the picture's pixels, or None if it is not legible.
+
+    `lined` is the picture before its level rulings were taken out. The surer of the two readings counts.
+    """
     left, top, right, bottom = rect_of(corners)
     turns = (0, 1, 3) if bottom - top > MIN_TURNED_RATIO * (right - left) else (0,)
-    lines = filter(None, (_read_turned(networks, grey, corners, turn) for turn in turns))
+    lines = filter(None, (_read_turned(networks, grey, corners, turn, lined) for turn in turns))
     legible = (line for line in lines if Output([line]).confidence >= MIN_LINE_CONFIDENCE)
     return max(
         legible,
@@ -56,10 +64,15 @@ def read_line(networks: Networks, grey: Image.Image, corners: Corners) -> OcrLin
     )
 
 
-def _read_turned(networks: Networks, grey: Image.Image, corners: Corners, turns: int) -> OcrLine | None:
+def _read_turned(
+    networks: Networks, grey: Image.Image, corners: Corners, turns: int, lined: Image.Image | None
+) -> OcrLine | None:
     """Read a line that lies turned clockwise by some quarters."""
     picture, to_grey = _cut(grey, np.roll(corners, -turns, axis=0))
-    if not (letters := networks.read_line(picture)):
+    letters = networks.read_line(picture)
+    if lined and not turns:
+        letters = max(letters, _read_lined(networks, _cut(lined, corners)[0], picture), key=_sureness)
+    if not letters:
         return None
     line = letters_to_line(letters, picture)
     middle = (picture.width / 2, line.baseline)
@@ -70,6 +83,17 @@ def _read_turned(networks: Networks, grey: Image.Image, corners: Corners, turns:
         starts_paragraph=False,
         angle=90 * turns,
     )
+
+
+def _read_lined(networks: Networks, lined: Image.Image, plain: Image.Image) -> list[Letter]:
+    """Read a line with the ruling that it stands on, whose removal may have cut the feet off its letters."""
+    erased = np.asarray(ImageChops.subtract(plain, lined)) > MIN_ERASED_GREYS
+    letters = networks.read_line(lined) if erased.mean() > MIN_ERASED_SHARE else []
+    return [letter for letter in letters if letter.text != "_"]
+
+
+def _sureness(letters: list[Letter]) -> float:
+    return fmean(letter.confidence for letter in letters) if letters else 0.0
 
 
 def _cut(grey: Image.Image, corners: Corners) -> tuple[Image.Image, Matrix]:

@@ -8,8 +8,8 @@ from oatmill.geometry import Rect
 from oatmill.ocr.ink import whiten
 from oatmill.ocr.structure.check_boxes import CheckBox, erase_check_box, find_check_boxes
 from oatmill.ocr.structure.edges import without_edges
-from oatmill.ocr.structure.marks import Bounds, darkness_of, ink_of, letter_height
-from oatmill.ocr.structure.rulings import erase_lines, find_lines, lines_to_rulings
+from oatmill.ocr.structure.marks import Bounds, Pixels, darkness_of, ink_of, letter_height
+from oatmill.ocr.structure.rulings import Line, erase_lines, find_lines, lines_to_rulings
 from oatmill.ocr.structure.shades import find_dark_bands, find_shades, invert_band, whiten_panels
 from oatmill.ocr.structure.shapes import find_shapes
 
@@ -26,6 +26,7 @@ class Drawing(Struct):
     shades: list[tuple[Rect, int]]  # with their grey as 0xRRGGBB
     boxes: list[CheckBox]
     shapes: list[Bounds] = []  # all else that is larger than a letter
+    lined: Image.Image | None = None  # the writing with its level rulings, if it has any
 
 
 def find_drawing(picture: Image.Image, languages: str = "") -> Drawing:
@@ -43,14 +44,21 @@ def find_drawing(picture: Image.Image, languages: str = "") -> Drawing:
     has_square_letters = any(code in languages for code in _SQUARE_SCRIPTS)
     boxes = find_check_boxes(darkness, ink, letter, has_square_letters=has_square_letters)
     level, upright = find_lines(darkness, ink, letter)
-    if level or upright:
-        erase_lines(grey, darkness, ink, level, upright)
-    for box in boxes:
-        erase_check_box(grey, ink, box)
+
+    def erased(pixels: Pixels, level: list[Line]) -> Image.Image:
+        if level or upright:
+            erase_lines(pixels, darkness, ink, level, upright)
+        for box in boxes:
+            erase_check_box(pixels, ink, box)
+        return whiten(Image.fromarray(pixels))
+
+    lined = erased(grey.copy(), []) if level else None
+    writing = erased(grey, level)
     return Drawing(
-        whiten(Image.fromarray(grey)),
+        writing,
         lines_to_rulings(*without_edges(level, upright, picture.size, letter), letter),
         [(bounds, tint * _GREY_TO_RGB) for bounds, tint in shades],
         boxes,
         find_shapes(grey, letter),
+        lined,
     )
