@@ -18,6 +18,12 @@ from tests.layout.tables.drawn import SENTENCES, STOCK, across, grid, lines, row
         ("Revision date 22 May 2031", [("Revision date", "22 May 2031")]),
         ("Rechnung Nr. 42 vom 01.02.2031", [("Rechnung Nr.", "42")]),
         ("OP# 19280104 TR# 21772", [("OP#", "19280104"), ("TR#", "21772")]),
+        ("Pages (with cover):2", [("Pages (with cover):", "2")]),
+        ("TEL: +44 113 5428; FAX :+44 113 5429", [("TEL:", "+44 113 5428"), ("FAX :", "+44 113 5429")]),
+        ("File Number - 001-37845", [("File Number", "001-37845")]),
+        ("Balance: - 12.50", [("Balance:", "- 12.50")]),
+        ("Base: 280,00, Rate 19,0, Rebate: -5,60", [("Base:", "280,00"), ("Rebate:", "-5,60")]),
+        ("Base: 280,00, or less", [("Base:", "280,00, or less")]),
         ("Seattle, WA 98109-5210", []),
         ("Page 2 of 9", []),
         ("Part 2: The harvest", []),
@@ -111,3 +117,40 @@ def test_poster_has_the_fields_of_a_page():
     (field,) = fields_of(*content)
     assert (field.key, field.value) == ("Amount", "12.50")
     assert field.value_box == pytest.approx((65, 212, 367, 114), abs=4)
+
+
+def test_sentence_beside_a_label_goes_on_at_the_margin_and_ends_there():
+    first = text("If on skin: Take off all the wet", 72, 100)
+    assert pairs_on(first, lines(["clothing at once.", "Keep the store locked."], 72, 112)) == [
+        ("If on skin:", "Take off all the wet\nclothing at once.")
+    ]
+    assert pairs_on(first, text("Keep the store locked.", 72, 112)) == [
+        ("If on skin:", "Take off all the wet")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"), [("Tax in", ("Tax in EUR", "1,54")), ("Tax due", ("Tax due", "EUR 1,54"))]
+)
+def test_currency_completes_a_label_that_ends_in_a_preposition(label, expected):
+    assert pairs_on(text(label, 72, 100), text("EUR", 130, 100), text("1,54", 200, 100)) == [expected]
+
+
+def test_later_line_of_an_address_is_no_label_of_a_stamp_beside_it():
+    address = ["Otley Mill", "One Weir Lane", "Otley LS21 3AB"]
+    words = text("To:", 72, 100) + lines(address, 110, 100) + text("14.12.2031", 220, 112)
+    assert pairs_on(words) == [("To:", "\n".join(address))]
+
+
+def test_totals_with_a_note_beside_them_are_no_records_of_the_table_above():
+    items = [
+        ["No", "Item", "Code", "Tax", "Count", "Price", "Sum"],
+        ["1", "Oats", "9988", "18%", "10", "4.50", "45.00"],
+        ["2", "Malt", "1122", "18%", "10", "1.50", "15.00"],
+        ["3", "Bran", "3344", "18%", "10", "1.00", "10.00"],
+        ["", "", "", "", "", "Total", "70.00"],
+    ]
+    xs = [72, 100, 190, 240, 290, 340, 400, 460]
+    assert pairs_on(rows(items, xs), text("Paid by card", 120, 194), grid(xs, range(100, 201, 20))) == [
+        ("Total", "70.00")
+    ]

@@ -1,3 +1,5 @@
+import pytest
+
 from oatmill import extract
 from tests.forms import annotated, field
 from tests.layout.fields.found import as_pairs, pairs_on
@@ -65,3 +67,18 @@ def test_form_field_is_named_by_its_printed_label():
         field("f1_07", "Ada Thorne"), field("f1_08", "", 690), content=show("Miller") + show("Town", y=690)
     )
     assert as_pairs(extract(pdf, exports="fields").fields) == [("Miller", "Ada Thorne")]
+
+
+def test_first_line_of_the_next_label_is_no_value():
+    label = text("Visibility:", 72, 100, "B")
+    assert pairs_on(label, lines(["Wind Type", "Forecast:"], 72, 117, 10, "B")) == []
+    assert pairs_on(label, lines(["Ten Miles", "Forecast:"], 72, 112, 17, "B")) == [
+        ("Visibility:", "Ten Miles")
+    ]
+
+
+@pytest.mark.parametrize(("label", "is_pair"), [("SHIP TO", True), ("Otley Mill", False)])
+def test_address_may_have_a_larger_label_in_capitals(label, is_pair):
+    address = ["Ada Thorne", "14 Weir Lane", "Otley LS21 3AB"]
+    found = pairs_on(text(label, 72, 100, "B", size=13), lines(address, 72, 114))
+    assert found == [(label, "\n".join(address))] * is_pair

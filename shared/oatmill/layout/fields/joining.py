@@ -18,6 +18,10 @@ MAX_PIECE_GAP_EM = 2.2
 # A currency sign may be printed at one end of a box, and the amount at the other.
 MAX_SIGN_GAP_EM = 10.0
 MAX_LEADER_GAP_EM = 2.5
+# Two spaces of a typewriter, from ink to ink.
+MAX_TYPED_SPACE_EM = 1.8
+# So few words before a full stop are an abbreviated label.
+MAX_ABBREVIATED_WORDS = 3
 # The lines of one paragraph have no more space between them, and no deeper indent.
 MAX_LINE_SPACE_EM, MAX_INDENT_EM = 0.65, 2.5
 # A line of so many words that ends no sentence runs on.
@@ -49,6 +53,10 @@ def _is_next_piece(last: Phrase, other: Phrase, page: Neighbours) -> bool:
     gap = (other.left - last.right) / max(last.size, other.size)
     if other.text in COLONS:
         return not (last.has_colon or last.is_box)
+    if _goes_on_typing(last, other, gap, page):
+        return True
+    if other.text in CURRENCIES and last.text.rsplit(maxsplit=1)[-1] in OPEN_ENDS:  # as in "Tax in EUR"
+        return gap <= MAX_SIGN_GAP_EM
     if last.text in CURRENCIES or last.text in ("+", "="):
         return (
             other.is_figure
@@ -70,6 +78,34 @@ def _is_next_piece(last: Phrase, other: Phrase, page: Neighbours) -> bool:
     return (last.family, round(last.size)) == (other.family, round(other.size)) and (
         len(last.text) == len(other.text) == 1 or (last.entered and gap < 1)
     )
+
+
+def _goes_on_typing(last: Phrase, other: Phrase, gap: float, page: Neighbours) -> bool:
+    """Tell whether only a wide space parts two pieces of an entry, or of a paragraph's line, on a scan."""
+    if not last.is_scanned or gap > MAX_TYPED_SPACE_EM or page.walls_between(last.right, other.left, last):
+        return False
+    if any(one.has_colon or one.is_box for one in (last, other)) or (other.asks_for and not other.written_on):
+        return False
+    if other.entered and not last.entered:
+        return False
+    if last.entered and last.written_on and other.written_on:
+        return last.written_on == other.written_on or gap <= MAX_TYPED_SPACE_EM / 2
+    is_clause = last.words > MAX_ABBREVIATED_WORDS or last.text[0].islower()
+    if is_clause and ends_sentence(last.text) and other.words + has_digit(other.text) > 1:
+        return True
+    return (
+        min(last.words, other.words) > 0
+        and (is_clause or other.words > MAX_ABBREVIATED_WORDS)
+        and _is_in_paragraph(last, other, page)
+    )
+
+
+def _is_in_paragraph(last: Phrase, other: Phrase, page: Neighbours) -> bool:
+    """Tell whether a line of prose runs close over the gap between two phrases."""
+    upper = page.above(last)
+    if not upper or upper.words < MIN_PROSE_WORDS or upper is not page.above(other):
+        return False
+    return last.top - upper.bottom <= MAX_LINE_SPACE_EM * last.size and not ends_sentence(upper.text)
 
 
 def mark_leaders(phrases: list[Phrase], leaders: list[Rect]) -> None:
@@ -157,11 +193,15 @@ def _runs_on(upper: Phrase, lower: Phrase, page: Neighbours) -> bool:
 def _are_two_rows(upper: Phrase, lower: Phrase, page: Neighbours) -> bool:
     """Tell whether the lower line has a colon, a box, a label or a figure of its own."""
     before, own, other = page.before(lower), page.after(upper), page.after(lower)
-    if (upper.has_colon and lower.has_colon) or _has_own_label(upper, lower, page):
+    if (
+        (upper.has_colon and lower.has_colon)
+        or (upper.asks_for and lower.asks_for)
+        or _has_own_label(upper, lower, page)
+    ):
         return True
     if (
         before
-        and (before.is_box or before.has_colon)
+        and (before.is_box or before.has_colon or before.text[-1] == "#")
         and lower.left - before.right < MAX_INDENT_EM * lower.size
     ):
         return True

@@ -19,6 +19,8 @@ ITEM_NUMBER = re.compile(r"\(?(?:\d{1,2} ?[a-z]?|[a-zA-Z]|[ivx]{2,4})[.)]?")
 AMOUNT = re.compile(
     rf"[-+−–=(]? ?(?:[{CURRENCY}]|[A-Z]{{3}})? ?[-−(]?\d[\d.,' ]*\)? ?(?:[{CURRENCY}%-]|[A-Z]{{2,3}})?"
 )
+# An amount with two decimals, which nothing but money has as a rule.
+SUM = re.compile(rf"-?[{CURRENCY}]?\d[\d.,]*[.,]\d\d")
 NUMBERED = re.compile(r"\d{1,2}[a-z.)]{1,2} [^\W\d]")
 # A title often ends in its year, or years.
 YEARS = re.compile(r"(?:19|20)\d\d(?:[-–/](?:20)?\d\d)?")

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from itertools import product
 
+from oatmill.layout.fields.joining import is_next_line
+from oatmill.layout.fields.neighbours import Neighbours
 from oatmill.layout.fields.pair import DECISIVE, FAIR, STRONG, WEAK, Pair, Place
 from oatmill.layout.fields.phrases import Look, Phrase
 
@@ -16,7 +18,7 @@ MIN_LIKELIHOOD = 0.5
 TAB_STEP_PT = 2.5
 
 
-def choose_pairs(proposed: list[Pair]) -> list[Pair]:
+def choose_pairs(proposed: list[Pair], page: Neighbours) -> list[Pair]:
     """Match once to learn how the page sets its labels and values, and again with that knowledge."""
     first = _match(proposed)
     sure = [pair for pair in first if pair.weight >= SURE_WEIGHT]
@@ -36,6 +38,8 @@ def choose_pairs(proposed: list[Pair]) -> list[Pair]:
             as_value = leaning(pair.value.look)
             is_like_label = as_value > 0 and not pair.value.is_figure and pair.value.look != pair.key.look
             pair.weight += WEAK * leaning(pair.key.look) - (DECISIVE if is_like_label else WEAK) * as_value
+    _weigh_boxes(proposed, first)
+    _weigh_later_lines(proposed, sure, page)
     chosen = _match(proposed)
     owners = {phrase: pair for pair in chosen for phrase in pair.phrases}
     for pair in proposed:
@@ -46,6 +50,32 @@ def choose_pairs(proposed: list[Pair]) -> list[Pair]:
         ):
             winners[0].rival = max(winners[0].rival, pair.weight)
     return [pair for pair in chosen if pair.likelihood >= MIN_LIKELIHOOD or _is_marked(pair)]
+
+
+def _weigh_boxes(proposed: list[Pair], first: list[Pair]) -> None:
+    """A form that has some labels in boxes with their values has more, though nothing else marks those."""
+    if sum(pair.is_boxed and pair.weight >= FAIR for pair in first) >= MIN_HABIT_PAIRS:
+        for pair in proposed:
+            pair.weight += FAIR * (pair.is_boxed and not pair.value.entered)
+
+
+def _weigh_later_lines(proposed: list[Pair], sure: list[Pair], page: Neighbours) -> None:
+    """The lines that go on under a value, beside its label, are no labels."""
+    later = set()
+    for last in (pair.value for pair in sure if pair.place is Place.BESIDE and not pair.value.is_figure):
+        while (lower := page.below(last)) and lower not in later and _goes_on(last, lower, page):
+            later.add(last := lower)
+    for pair in proposed:
+        pair.weight -= DECISIVE * (pair.key in later)
+
+
+def _goes_on(last: Phrase, lower: Phrase, page: Neighbours) -> bool:
+    is_flush = abs(lower.left - last.left) < last.size / 2
+    return (
+        is_flush
+        and not (lower.has_colon or lower.asks_for or lower.bold > last.bold)
+        and is_next_line(last, lower, page)
+    )
 
 
 def _is_marked(pair: Pair) -> bool:

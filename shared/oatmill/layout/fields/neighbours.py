@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from operator import itemgetter
 
-from oatmill.geometry import Rect
+from oatmill.geometry import Rect, holds_centre
 from oatmill.layout.fields.phrases import Phrase
 from oatmill.layout.tables.rulings import Rulings, between
 from oatmill.layout.tables.shading import Ruling
@@ -36,6 +36,7 @@ _left = itemgetter(0)
 class Neighbours:
     def __init__(self, phrases: list[Phrase], rulings: Rulings) -> None:
         self.phrases, self.rulings = phrases, rulings
+        self._blanks = {phrase.asks_for for phrase in phrases}
         self._bands: dict[int, list[_Entry]] = defaultdict(list)
         self._known: dict[tuple[Phrase | Fragment, int], Phrase | None] = {}
         for phrase in phrases:
@@ -69,11 +70,26 @@ class Neighbours:
         }
         return sorted(found, key=found.__getitem__)
 
+    def inside(self, rect: Rect) -> list[Phrase]:
+        """Return the phrases that have the centre of a line in a rectangle."""
+        left, top, right, bottom = rect
+        bands = range(int(top // BAND_PT), int(bottom // BAND_PT) + 1)
+        found = (entry for band in bands for entry in self._across(band, left, right))
+        return list(dict.fromkeys(phrase for line, phrase in found if holds_centre(rect, line.rect)))
+
     def is_on_line(self, phrase: Phrase) -> bool:
-        """Tell whether it is written on a line, or just above the bottom of its box."""
+        return self.line_under(phrase) is not None
+
+    def line_under(self, phrase: Phrase) -> Ruling | None:
+        """Return the line that it is written on, or the bottom of its box if that is just under it."""
         x = (phrase.left + phrase.right) / 2
         found = between(self.rulings.horizontal, phrase.bottom - phrase.size / 3, phrase.bottom + phrase.size)
-        return any(left <= x <= right for _, left, right in found)
+        return next((ruling for ruling in found if ruling[1] <= x <= ruling[2]), None)
+
+    def hangs_from_blank(self, phrase: Phrase) -> bool:
+        """Tell whether it is close under a line that a label asks to have filled in."""
+        found = between(self.rulings.horizontal, phrase.top - phrase.size / 2, phrase.top + phrase.size / 3)
+        return any(line in self._blanks and line[1] - phrase.size <= phrase.left < line[2] for line in found)
 
     def is_boxed(self, upper: Phrase, lower: Phrase) -> bool:
         """Tell whether one ruling runs just over the upper phrase, and another soon under the lower."""

@@ -30,6 +30,7 @@ class Pair(Struct, eq=False):
     weight: float
     place: Place
     whole: Phrase | None = None  # the phrase that both were cut from
+    is_boxed: bool = False  # one ruling runs over the label, and the next under the value
     rival: float = -math.inf  # the weight of the best pair that was given up for it
 
     @property

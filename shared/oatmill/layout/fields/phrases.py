@@ -6,13 +6,15 @@ from functools import lru_cache
 from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from oatmill.geometry import Rect, union
-from oatmill.layout.fields.blanks import blank_under
+from oatmill.layout.fields.blanks import MAX_LIFT_EM, MIN_BLANK_GAP_EM, blank_under
 from oatmill.layout.fields.kinds import (
     COLONS,
     CURRENCY,
     ITEM_NUMBER,
+    SUM,
     count_words,
     has_digit,
     has_letter,
@@ -20,6 +22,7 @@ from oatmill.layout.fields.kinds import (
 )
 from oatmill.layout.lexicon import OPEN_ENDS
 from oatmill.layout.tables.rulings import Rulings, between
+from oatmill.layout.tables.shading import Ruling
 from oatmill.layout.text.fragments import Fragment, fragment_of, words_to_fragments
 from oatmill.layout.text.scripts import UNSPACED
 from oatmill.model import Word
@@ -27,14 +30,14 @@ from oatmill.model.marks import TICKED, UNTICKED
 
 # Wider than a space, so it was put there to part a bold label from its value.
 MIN_PARTING_GAP_EM = 0.45
-# Most spaces are narrower, and need not be searched for the start of a blank.
-MIN_BLANK_GAP_EM = 0.33
 # Entries that are further apart than this are in different blanks.
 MAX_ENTRY_GAP_EM = 0.7
 # A label that follows a value on its line has no more words than this.
 MAX_RUN_IN_WORDS = 4
 # A label and its value seldom have so many words together.
 MIN_SENTENCE_WORDS = 10
+# A number with so many digits is a value, and no part of the label after it.
+MIN_CODE_DIGITS = 7
 # OCR gives words of one size sizes that differ by this much.
 MAX_SIZE_RATIO = 1.2
 
@@ -63,6 +66,8 @@ class Phrase(Struct, eq=False):
     has_colon: bool  # at its end, or in a column of colons to its right
     has_leader: bool = False
     is_in_sentence: bool = False  # it was cut from a long line
+    written_on: Ruling | None = None  # the blank under its last line
+    asks_for: Ruling | None = None  # the blank that follows its last line, or is filled in under it
 
     @property
     def rect(self) -> Rect:
@@ -71,6 +76,10 @@ class Phrase(Struct, eq=False):
     @property
     def is_box(self) -> bool:
         return self.text in (TICKED, UNTICKED)
+
+    @property
+    def is_scanned(self) -> bool:
+        return self.lines[0].words[0].confidence is not None
 
     @property
     def look(self) -> Look:
@@ -82,12 +91,18 @@ def phrase_of(lines: list[Fragment]) -> Phrase:
     left, top, right, bottom = union(line.rect for line in lines)
     lead = next((word.style for word in first.words if len(word.text) > 2), first.style)
     entered = any(word.style.entered for word in first.words)
-    has_colon = text[-1] in COLONS and not entered
+    has_colon = (text[-1] in COLONS or _ends_in_misread_colon(first)) and not entered
     family, is_number = family_of(first.style.font), not has_colon and is_figure(text)
     return Phrase(
         lines, text, left, top, right, bottom, first.size, lead.bold, family, entered,
         count_words(text), is_number, left, has_colon,
     )  # fmt: skip
+
+
+def _ends_in_misread_colon(line: Fragment) -> bool:
+    """OCR often takes a colon for a semicolon, which in print seldom ends a few words that begin anew."""
+    is_short = len(line.words) <= MAX_RUN_IN_WORDS and line.text[0].isupper()
+    return line.text[-1] == ";" and is_short and line.words[-1].confidence is not None
 
 
 def merged(pieces: list[Phrase], lines: list[Fragment]) -> Phrase:
@@ -98,7 +113,8 @@ def merged(pieces: list[Phrase], lines: list[Fragment]) -> Phrase:
     whole.margin, whole.is_in_sentence = pieces[0].margin, pieces[0].is_in_sentence
     whole.entered = any(piece.entered for piece in pieces)
     whole.has_colon = any(piece.has_colon for piece in pieces)
-    whole.has_leader = pieces[-1].has_leader
+    whole.has_leader, whole.asks_for = pieces[-1].has_leader, pieces[-1].asks_for
+    whole.written_on = pieces[-1].written_on
     return whole
 
 
@@ -118,7 +134,7 @@ def words_to_phrases(words: list[Word], rulings: Rulings) -> list[Phrase]:
     """Return phrases of one line each, row by row."""
     phrases = []
     for line in words_to_fragments(words):
-        pieces = [piece for run in _runs(line, rulings) for piece in _cut_at_colons(run)]
+        pieces = [piece for run in _runs(line, rulings) for piece in _cut_at_colons(run, rulings)]
         is_cut_sentence = len(pieces) > 1 and count_words(line.text) >= MIN_SENTENCE_WORDS
         for piece in pieces:
             phrases.append(phrase := phrase_of([fragment_of(piece)]))
@@ -140,6 +156,7 @@ def _runs(line: Fragment, rulings: Rulings) -> Iterator[list[Word]]:
             or word.text in (TICKED, UNTICKED)
             or (word.style.entered and word.left - last.right > word.style.size * MAX_ENTRY_GAP_EM)
             or _begins_blank(words, at, rulings)
+            or _ends_blank(words[start:at], word, rulings)
             or (at - start > 1 and _ends_bold_label(words[at - 2], last, word))
             or any(last.right - 1 <= x <= word.left + 1 for x in walls)
         ):
@@ -154,10 +171,19 @@ def _runs(line: Fragment, rulings: Rulings) -> Iterator[list[Word]]:
 
 def _begins_blank(words: list[Word], at: int, rulings: Rulings) -> bool:
     last, word = words[at - 1], words[at]
-    if word.left - last.right < MIN_BLANK_GAP_EM * word.style.size or not has_letter(last.text):
+    if word.left - last.right < MIN_BLANK_GAP_EM * word.style.size or not (
+        has_letter(last.text) or last.text == "#"
+    ):
         return False
     blank = blank_under(words[at:], rulings)
     return blank is not None and blank[1] >= last.right - word.style.size / 2
+
+
+def _ends_blank(run: list[Word], word: Word, rulings: Rulings) -> bool:
+    """Tell whether the run is on a line that ends in the space before the word."""
+    em, last = word.style.size, run[-1]
+    blank = blank_under(run, rulings) if word.left - last.right >= MIN_PARTING_GAP_EM * em else None
+    return blank is not None and last.right + em / 4 <= blank[2] <= word.left + em / 4
 
 
 def _ends_bold_label(first: Word, last: Word, word: Word) -> bool:
@@ -187,17 +213,41 @@ def _changes_role(last: Word, rest: list[Word]) -> bool:
     return is_apart or (len(rest) <= MAX_RUN_IN_WORDS and is_figure(" ".join([one.text for one in rest])))
 
 
-def _cut_at_colons(words: list[Word]) -> Iterator[list[Word]]:
+def _cut_at_colons(words: list[Word], rulings: Rulings) -> Iterator[list[Word]]:
     start = 0
     for end in range(1, len(words) + 1):
         if _ends_label(words, end):
-            label = start + _label_start(words[start:end], follows_label=start > 0)
+            follows_label = start > 0 and not _is_all_label(words[start:end], rulings)
+            label = start + _label_start(words[start:end], follows_label)
             if value := words[start:label]:
-                yield value[:-1] if len(value) > 1 and value[-1].text in _SEPARATORS else value
+                yield from _cut_after_sum(
+                    value[:-1] if len(value) > 1 and value[-1].text in _SEPARATORS else value
+                )
             yield words[label:end]
             start = end
     if start < len(words):
-        yield words[start:]
+        yield from _cut_after_sum(words[start:]) if start else [words]
+
+
+def _cut_after_sum(value: list[Word]) -> list[list[Word]]:
+    """A sum with a comma after it is a whole value, where a line lists several."""
+    first = value[0]
+    if (
+        first.text[-1] != ","
+        or not SUM.fullmatch(first.text[:-1])
+        or not (value[1:] and value[1].text[0].isupper())
+    ):
+        return [value]
+    return [[replace(first, text=first.text[:-1])], value[1:]]
+
+
+def _is_all_label(words: list[Word], rulings: Rulings) -> bool:
+    """Where values go on blanks, words that have a blank after them and none under them are no value."""
+    last, em = words[-1], words[-1].style.size
+    level = between(rulings.horizontal, last.bottom - em / 2, last.bottom + MAX_LIFT_EM * em)
+    is_asking = any(abs(left - last.right) <= em for _, left, _ in level)
+    is_on_line = any(left < words[0].right < right for _, left, right in level)
+    return is_asking and not is_on_line and not any(has_digit(word.text) for word in words)
 
 
 def _ends_label(words: list[Word], end: int) -> bool:
@@ -228,7 +278,12 @@ def _label_start(words: list[Word], follows_label: bool) -> int:
             > words[-1].left - words[-2].right
         ):
             return at
-        if is_after_figure and at == 1 and is_figure(before.text) and len(before.text) > len("10.1."):
+        is_long = (
+            len(before.text) > len("10.1.")
+            if at == 1
+            else sum(map(str.isdigit, before.text)) >= MIN_CODE_DIGITS
+        )
+        if is_after_figure and is_figure(before.text) and (is_long or before.text[-1] in ",%"):
             return at
     if not follows_label:
         return 0

@@ -33,7 +33,11 @@ def propose_pairs(page: Neighbours, records: list[Rect]) -> list[Pair]:
                 weigh_contrast(key, value),
                 -prose * (0.0 if value.entered else WEAK if value.is_figure else DECISIVE),
             )
-            pairs.append(Pair(key, value, sum(weights), place))
+            pairs.append(
+                Pair(
+                    key, value, sum(weights), place, is_boxed=is_boxed and not page.ruling_between(key, value)
+                )
+            )
     for phrase in page.phrases:
         if pair := pair_within(phrase, page):
             pair.weight -= prose * WEAK

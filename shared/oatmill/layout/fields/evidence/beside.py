@@ -22,6 +22,15 @@ MAX_BOX_SPACE_EM = 2.0
 def values_beside(key: Phrase, page: Neighbours) -> Iterator[Phrase]:
     """Yield what follows each line of the label, but for the later lines of a block."""
     level = [one for one in dict.fromkeys(page.after(key, at) for at in range(len(key.lines))) if one]
+    if key.asks_for:
+        y, left, right = key.asks_for
+        over = page.inside((left, y - MAX_BOX_SPACE_EM * key.size, right, y))
+        own = min(
+            (one for one in over if one.written_on == key.asks_for), key=lambda one: one.left, default=None
+        )
+        if own and own.entered:
+            yield own
+            return
     for value in level:
         upper = page.above(value)
         if not (upper and upper in level and is_next_line(upper, value, page)):
@@ -29,6 +38,9 @@ def values_beside(key: Phrase, page: Neighbours) -> Iterator[Phrase]:
 
 
 def weigh_beside(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float]:
+    if value.entered and value.written_on and value.written_on == key.asks_for:
+        yield STRONG + WEAK
+        return
     gap = (value.left - key.lines[-1].right) / key.size
     above, below = rows_alike(key, value, page)
     is_list = are_mixed([*reversed(above), value, *below])

@@ -51,7 +51,7 @@ def are_mixed(values: list[Phrase]) -> bool:
 def weigh_row(key: Phrase, value: Phrase, page: Neighbours, is_list: bool) -> Iterator[float]:
     """Weigh the signs that two phrases are only two cells of a longer row."""
     after, before = page.after(value, 0), page.before(key)
-    if key.has_colon:
+    if key.has_colon or (value.is_figure and key.text[-1] == "#"):
         if after and after.is_figure and _are_cells(after, value, page):
             yield -DECISIVE
         return
@@ -114,9 +114,15 @@ def weigh_column(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float
     ):
         yield -DECISIVE - STRONG
     for other in (page.before(key), page.after(key, 0)):
-        under = page.below(other) if other and is_set_like(other, key) and not other.is_figure else None
+        is_label = other and not other.is_figure and _is_peer(other, key)
+        under = page.below(other) if other and is_label else None
         if other and under and under is not value and abs(under.top - value.top) < value.size / 2:
             yield 0.0 if under.has_colon else FAIR if under.is_figure else WEAK * (under.look != other.look)
+
+
+def _is_peer(other: Phrase, key: Phrase) -> bool:
+    """On a scan, bold is measured too roughly to tell the labels of one row apart."""
+    return is_set_like(other, key) or (key.is_scanned and other.size == key.size)
 
 
 def _is_header(key: Phrase, value: Phrase, page: Neighbours) -> bool:

@@ -1,5 +1,6 @@
 """Weigh against pairs in a table of data, whose cells are named by its columns, not by their neighbours."""
 
+import re
 from collections import Counter, defaultdict
 
 from oatmill.geometry import Rect
@@ -26,6 +27,8 @@ MAX_RUN_IN_GAP_EM = 1.5
 # A table with labels or boxes in more of its rows than this lays out a form.
 MAX_FORM_SHARE = 0.3
 
+_LABEL = re.compile(rf".*[{COLONS}]$|[^\d{COLONS}]{{2,20}}[{COLONS}] ")
+
 
 def find_records(sheet: Sheet) -> list[Rect]:
     """Return each table of data from its header to its last record, and so without its totals."""
@@ -37,7 +40,7 @@ def weigh_records(pair: Pair, records: list[Rect]) -> float:
     """What is entered, led to by dots, or written straight after a colon is a field in a table too."""
     key, value = pair.key, pair.value
     is_run_in = value.margin <= key.left or 0 <= value.left - key.right < MAX_RUN_IN_GAP_EM * key.size
-    if value.entered or key.has_leader or (key.has_colon and is_run_in):
+    if value.entered or key.has_leader or ((key.has_colon or key.text[-1] == "#") and is_run_in):
         return 0.0
     return -2 * DECISIVE * any(_is_in(key, rect) or _is_in(value, rect) for rect in records)
 
@@ -60,7 +63,9 @@ def _records_of(table: Table) -> Rect | None:
     figures = Counter(column for row in records.values() for column, text in row.items() if is_figure(text))
     if max(figures.values()) < max(MIN_FIGURE_SHARE * len(full), MIN_RECORDS):
         return None
-    first, last = min(full), max(records)
+    # Totals with a note or an address beside them fill far fewer cells than the records do.
+    widest = max(map(len, records.values()))
+    first, last = min(full), max(at for at, row in records.items() if 2 * len(row) > widest)
     if len(full) <= MIN_RECORDS or len(full) < MIN_FULL_SHARE * sum(first <= at <= last for at in rows):
         return None
     top = table.ys[0 if first < MAX_HEADER_ROWS else first]
@@ -74,9 +79,8 @@ def _text_of(cell: TableCell) -> str:
 def _is_of_form(row: dict[int, str]) -> bool:
     """Tell whether it has a box or a label with a colon, or labels and figures take turns in it."""
     texts = [row[column] for column in sorted(row)]
-    if (
-        any(TICKED in text or UNTICKED in text or text[0] in COLONS for text in texts)
-        or texts[0][-1] in COLONS
+    if any(TICKED in text or UNTICKED in text or text[0] in COLONS for text in texts) or _LABEL.match(
+        texts[0]
     ):
         return True
     return len(texts) % 2 == 0 and is_figure(texts[1]) and not any(map(is_figure, texts[::2]))

@@ -5,7 +5,12 @@ from collections.abc import Iterator
 from oatmill.layout.fields.entries import MAX_ENTRY_RATIO
 from oatmill.layout.fields.evidence.beside import NEAR_EM
 from oatmill.layout.fields.evidence.grids import weigh_column
-from oatmill.layout.fields.evidence.wording import MIN_LARGER_RATIO, USUAL_KEY_WORDS, USUAL_VALUE_WORDS
+from oatmill.layout.fields.evidence.wording import (
+    MIN_LARGER_RATIO,
+    MIN_TITLE_RATIO,
+    USUAL_KEY_WORDS,
+    USUAL_VALUE_WORDS,
+)
 from oatmill.layout.fields.joining import is_centred, is_next_line
 from oatmill.layout.fields.kinds import AMOUNT, NUMBERED, has_digit
 from oatmill.layout.fields.neighbours import Neighbours, are_aligned
@@ -55,18 +60,28 @@ def weigh_below(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float]
     if ruling and ruling[2] - ruling[1] >= key.right - key.left + em:
         is_title = value.size > MIN_LARGER_RATIO * key.size and not value.is_figure
         yield -STRONG if value.entered else -DECISIVE if is_title else -WEAK
-    if key.has_leader:
+    if key.has_leader or _begins_next_label(key, value, page):
         yield -STRONG
+    if not key.has_colon and key.size < value.size and page.hangs_from_blank(key):
+        yield -DECISIVE
     if key.has_colon and not value.entered and _is_answered(key, page):
         yield -DECISIVE
     if value.words > USUAL_VALUE_WORDS and not value.entered:
         yield -FAIR
-    if _has_label_beside(value, page, is_astray=not (is_boxed or is_aligned)):
+    if _has_label_beside(key, value, page, is_astray=not (is_boxed or is_aligned)):
         yield -STRONG
     if not value.entered and _begins_row(key, value, page):
         yield -DECISIVE
     yield from _weigh_block(key, value, page)
     yield from weigh_column(key, value, page)
+
+
+def _begins_next_label(key: Phrase, value: Phrase, page: Neighbours) -> bool:
+    """Tell whether it is set as the label is, and nearer to a line under it that ends in a colon."""
+    lower = page.below(value)
+    if not (lower and lower.has_colon and key.look == value.look == lower.look):
+        return False
+    return lower.top - value.bottom < value.top - key.bottom - value.size / 4
 
 
 def _is_answered(key: Phrase, page: Neighbours) -> bool:
@@ -75,9 +90,11 @@ def _is_answered(key: Phrase, page: Neighbours) -> bool:
     return bool(after and not after.has_colon and after.left - key.right < NEAR_EM * key.size)
 
 
-def _has_label_beside(value: Phrase, page: Neighbours, is_astray: bool) -> bool:
+def _has_label_beside(key: Phrase, value: Phrase, page: Neighbours, is_astray: bool) -> bool:
     if not (before := page.before(value)):
         return False
+    if before is page.below(key) and before.look == key.look != value.look:
+        return True
     gap = (value.left - before.right) / value.size
     is_blank_after = value.entered and is_astray and before.words > 0 and not before.entered
     return (before.has_colon and gap < MAX_CLAIM_EM) or (is_blank_after and gap < NEAR_EM)
@@ -98,7 +115,9 @@ def _begins_row(key: Phrase, value: Phrase, page: Neighbours) -> bool:
 def _weigh_block(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float]:
     """Two lines that are set alike are likely of one block. A name and address under another are a value."""
     if key.look != value.look or key.text.isupper() != value.text.isupper():
-        yield STRONG * (key.size <= MIN_LARGER_RATIO * value.size and _begins_address(value, page))
+        is_caps = key.text.isupper() and not has_digit(key.text)
+        is_label = key.size <= (MIN_TITLE_RATIO if is_caps else MIN_LARGER_RATIO) * value.size
+        yield STRONG * (is_label and _begins_address(value, page))
     elif not key.has_colon:
         above = page.above(key)
         yield -WEAK - STRONG * bool(above and above.look == key.look and is_next_line(above, key, page))

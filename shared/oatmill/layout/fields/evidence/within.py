@@ -26,7 +26,11 @@ def pair_within(phrase: Phrase, page: Neighbours) -> Pair | None:
         if has_digit(last) or last[-1] == ",":
             break
         # A dash before a code parts it from its label, and before a sum is its sign.
-        has_dash = words[at].text in "-–" and words[at + 1 :] and words[-1].text.isalnum()
+        has_dash = (
+            words[at].text in "-–"
+            and words[at + 1 :]
+            and (words[-1].text.isalnum() or not AMOUNT.fullmatch(words[-1].text))
+        )
         key, value = (
             phrase_of([fragment_of(words[:at])]),
             phrase_of([fragment_of(words[at + bool(has_dash) :])]),

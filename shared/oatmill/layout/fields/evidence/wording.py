@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from oatmill.layout.fields.entries import MAX_BLANK_GAP_EM
 from oatmill.layout.fields.kinds import (
     AMOUNT,
     CURRENCIES,
@@ -140,6 +141,14 @@ def _weigh_text(key: Phrase, value: Phrase) -> Iterator[float]:
         yield -min(VALUE_WORD_WEIGHT * (value.words - USUAL_VALUE_WORDS), FAIR)
     elif has_digit(text):
         yield WEAK
+    if (
+        value.asks_for
+        and not value.written_on
+        and value.asks_for[1] - value.right < MAX_BLANK_GAP_EM * value.size
+    ):
+        yield -STRONG
+    if text[0] == "/":  # a unit, as in "/month"
+        yield -STRONG
     if text[0].islower():
         yield -STRONG if value.words >= MIN_CLAUSE_WORDS else -WEAK
     if text[-1] in ".!" and value.words > MIN_CLAUSE_WORDS:
