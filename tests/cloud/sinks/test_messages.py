@@ -97,3 +97,10 @@ def test_address_without_a_secret_is_signed_with_the_stacks(world, post, receive
         world.process(key, PDF)
         post.send()
     assert len(receiver.messages(stack_secret(world.stack.table.dynamo))) == 2
+
+
+def test_ending_is_sent_though_the_key_s_next_document_was_erased(world, post, receiver):
+    first = world.process("a.pdf", text_pdf([["One"]]))
+    erase(world.process("a.pdf", text_pdf([["Two"]])).id, world.stack)
+    post.send()
+    assert [one["data"]["id"] for one in receiver.messages() if one["type"] == "upload.ended"] == [first.id]

@@ -126,14 +126,18 @@ def test_text_comes_from_whichever_export_there_is(world, export):
     assert " ".join(content.decode().split()) == f"The first harvest & {more} The second harvest"
 
 
-def test_properties_need_no_export_but_text_does(world, post, kafka):
+def test_reading_without_text_borrows_an_earlier_one_s_until_that_is_erased(world, post, kafka):
     post.use(kafka)
-    properties = json.loads(world.export(world.process("a.pdf", PDF), "metadata"))["metadata"]
+    first = world.process("a.pdf", PDF)
+    properties = json.loads(world.export(first, "metadata"))["metadata"]
     receipt = world.process("b.pdf", PDF, export="fields")
     post.send()
     found = kafka.rows()[SHA1]
     assert (found["id"], found["metadata"]) == (receipt.id, properties)
-    assert (found["text"], found["text_pointer"]) == (None, None)
+    assert found["text"] == world.export(first, "text")
+    erase(first.id, world.stack)
+    post.send()
+    assert (kafka.rows()[SHA1]["text"], kafka.rows()[SHA1]["text_pointer"]) == (None, None)
 
 
 @pytest.mark.parametrize(("x", "y", "expected"), [(114, 50, "at\n"), (117, 50, "a t\n"), (111, 70, "a\nt\n")])

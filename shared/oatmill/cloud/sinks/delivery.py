@@ -111,10 +111,11 @@ class _Batch:
         with take_turn(sink.name, parcel.sha1hex, message_id, self._deadline, stack.table.dynamo) as turn:
             if current := current_row(parcel.sha1hex, parcel.id, stack):
                 row, document = current
-                if parcel.cause == "repeat" or digest(repr(row)) != turn.sent_before:
+                state = digest(repr([row, document.id, document.revision]))
+                if parcel.cause == "repeat" or state != turn.sent_before:
                     with stored_text(document, stack) as text:
                         sink.put(row, text)
-                turn.sent = digest(repr(row))
+                turn.sent = state
             elif parcel.cause == "erased":
                 sink.delete(parcel.sha1hex, parcel.id)
 

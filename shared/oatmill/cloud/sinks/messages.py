@@ -42,7 +42,7 @@ def messages_of(parcel: MessageParcel, stack: Stack) -> Iterator[Message]:
 def _stands(ending: dict[str, Any], document: DocumentItem, stack: Stack) -> bool:
     """Tell an upload of this document from one that was erased before the same bytes came again."""
     has_lost_revision = bool(ending.get("revision") and not document.revision)
-    return not has_lost_revision and stack.table.is_registered(document.id, ending["key"])
+    return not has_lost_revision and stack.table.is_linked(document.id, ending["key"])
 
 
 def _message(type: str, time: str, data: dict[str, Any], identity: object) -> Message:

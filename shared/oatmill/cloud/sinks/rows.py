@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from oatmill.cloud.sinks.interface import Row
-from oatmill.cloud.sinks.stored import export_lines
+from oatmill.cloud.sinks.stored import export_lines, has_text
 from oatmill.cloud.storage.clients import Stack
 from oatmill.cloud.storage.items import DocumentItem
 from oatmill.cloud.storage.uploads import holders
@@ -41,14 +41,19 @@ class _Metadata(msgspec.Struct):
 
 
 def current_row(sha1hex: str, id: str, stack: Stack) -> tuple[Row, DocumentItem] | None:
-    """Return the file's row and its reading: the latest whole one, or else the latest."""
+    """Return the file's row, and the reading that has its text.
+
+    The row is that of the latest whole reading, or else of the latest. If that one was not asked for any
+    export with text, an earlier one of its kind lends its own.
+    """
     # The index lags. The other way is consistent, but misses what release 0.1.0 read with options.
     indexed, _ = stack.table.find("sha1hex", sha1hex, MAX_READINGS, None)
     found = {one.id: one for one in (*indexed, *stack.table.readings(id.partition("-")[0]))}
     readings = sorted((one for one in found.values() if one.revision), key=_published, reverse=True)
     if not readings:
         return None
-    winner = next((one for one in readings if not _is_cut_short(one, stack)), readings[0])
+    rivals = [one for one in readings if not _is_cut_short(one, stack)] or readings
+    winner = rivals[0]
     # Two different files can be made to share a SHA-1.
     same_bytes = (one for one in readings if one.sha256 == winner.sha256)
     stored = _metadata(winner, stack)
@@ -58,7 +63,7 @@ def current_row(sha1hex: str, id: str, stack: Stack) -> tuple[Row, DocumentItem]
         metadata=stored.metadata if stored else _properties(winner),
         keys=sorted({upload.key for one in same_bytes for upload in holders(one.id, stack.table)}),
     )
-    return row, winner
+    return row, next((one for one in rivals if one.sha256 == winner.sha256 and has_text(one)), winner)
 
 
 def _published(document: DocumentItem) -> str:

@@ -84,6 +84,10 @@ _SOURCES: dict[str, Callable[[Lines], Lines]] = {
 }
 
 
+def has_text(document: DocumentItem) -> bool:
+    return any(name in document.files for name in _SOURCES)
+
+
 @contextmanager
 def stored_text(document: DocumentItem, stack: Stack) -> Iterator[Text | None]:
     """Yield the text, or None if no export has it."""
