@@ -19,7 +19,7 @@ ROUNDS = 6
 JOBS = {
     "oats": (
         "File to written record",
-        1.5,
+        1.6,
         {
             "Dorsal's reader": peers.dorsal_runs,
             "PyMuPDF": peers.pymupdf_boxes,
@@ -28,7 +28,7 @@ JOBS = {
     ),
     "markdown": (
         "File to Markdown",
-        2.7,
+        2.9,
         {"LiteParse": peers.liteparse_markdown, "pdf-inspector": peers.pdf_inspector_markdown},
     ),
 }
