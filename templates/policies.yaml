@@ -136,10 +136,10 @@ Resources:
             Resource: !Ref ResultsBucketArn
           - Effect: Allow
             Action: [s3:GetObject, s3:PutObject]
-            Resource:
-              - !Sub ${ResultsBucketArn}/work/*
-              - !Sub ${ResultsBucketArn}/uploads/*
-              - !Sub ${ResultsBucketArn}/uploads-long/*
+            Resource: !Sub ${ResultsBucketArn}/work/*
+          - Effect: Allow
+            Action: [s3:GetObject, s3:PutObject, s3:DeleteObject] # a receipt goes if its document was just erased
+            Resource: [!Sub "${ResultsBucketArn}/uploads/*", !Sub "${ResultsBucketArn}/uploads-long/*"]
           - Effect: Allow
             Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:Query]
             Resource: !Ref TableArn

@@ -135,3 +135,15 @@ def test_form_s_key_is_under_the_watched_prefix(call, world):
 def test_bad_filter_is_named(call, params):
     status, body = call("GET", "/uploads", params=params)
     assert (status, next(iter(params)) in body["error"]["message"]) == (400, True)
+
+
+def test_refused_upload_can_be_erased_and_stays_so(call, world):
+    world.deliver(notice := world.put("secret name.pdf", PDF, pages="many"))
+    world.process("read.pdf", PDF)
+    assert [call("DELETE", f"/uploads/{key}")[0] for key in ("secret name.pdf", "read.pdf", "none")] == [
+        200,
+        409,
+        404,
+    ]
+    world.deliver(notice)
+    assert "secret name" not in str(world.stack.table.dynamo.scan()["Items"]) + str(world.keys(""))

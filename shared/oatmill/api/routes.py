@@ -97,6 +97,7 @@ ROUTES = (
         },
     ),
     Route("GET", "/uploads/{key}", uploads.show, "An upload's receipt, with links", errors=(404, 413)),
+    Route("DELETE", "/uploads/{key}", uploads.delete, "Erase a refused upload's receipt", errors=(404, 409)),
     Route(
         "GET",
         "/documents",

@@ -16,12 +16,14 @@ from oatmill.api import paging
 from oatmill.api.documents import Links, Problem, sought
 from oatmill.api.replies import Refusal, bad_request
 from oatmill.api.request import Request, refuse_unknown, whole_number
+from oatmill.cloud.admin.erase import erase_refused
 from oatmill.cloud.admin.search import Found, find_uploads
 from oatmill.cloud.admin.unseen import notice_if_unseen
 from oatmill.cloud.metadata import TAG, as_metadata
 from oatmill.cloud.recipe import recipe_for
 from oatmill.cloud.storage.clients import Stack
 from oatmill.cloud.storage.items import Receipt, Status, timestamp
+from oatmill.cloud.storage.keys import MAX_KEY_BYTES
 from oatmill.cloud.storage.links import LINK_SECONDS, download_links, upload_form
 from oatmill.cloud.storage.lists import Search
 from oatmill.cloud.storage.receipts import current_receipt
@@ -72,6 +74,10 @@ class ListedUpload(_Receipt):
     uploaded: str
 
 
+class ErasedUpload(Struct):
+    key: str
+
+
 class UploadListing(Struct):
     uploads: list[ListedUpload]
     cursor: str | None
@@ -89,7 +95,7 @@ def create(request: Request) -> UploadSlot:
     if size == 0:
         raise EmptyFile("The file is empty.")
     check_size(size)
-    filename = re.split(r"[/\\]", str(given.pop("filename", "")))[-1][-MAX_GIVEN_NAME_CHARS:]
+    filename = str(given.pop("filename", ""))[-MAX_GIVEN_NAME_CHARS:]
     key = f"{request.stack.settings.upload_prefix}api/{uuid4().hex}/{_plain(filename)}"
     exports = parse_exports(given.pop("export")) if "export" in given else ()
     metadata = as_metadata(parse_options(given), exports, tags)
@@ -100,12 +106,23 @@ def create(request: Request) -> UploadSlot:
 
 
 def show(request: Request) -> UploadReceipt:
-    # The gateway decodes a path, but may leave %25 as it is.
-    for key in dict.fromkeys([unquote(request.subject), request.subject]):
+    for key in _spellings(request):
         if receipt := _receipt(key, request.stack):
             links = download_links(receipt.exports, request.stack)
             return msgspec.convert({**receipt.model_dump(), "links": links}, UploadReceipt)
     raise Refusal(404, "not_found", "This key has no receipt. Check it, and that the file was sent in full.")
+
+
+def delete(request: Request) -> ErasedUpload:
+    keys = (key for key in _spellings(request) if len(key.encode()) <= MAX_KEY_BYTES)
+    upload = next(filter(None, map(request.stack.table.upload, keys)), None)
+    if upload is None:
+        raise Refusal(404, "not_found", "This key has no receipt.")
+    if not upload.error:
+        message = "The upload was not refused. Erase its document by DELETE /documents/{id}."
+        raise Refusal(409, "has_document", message)
+    erase_refused(upload, request.stack)
+    return ErasedUpload(upload.key)
 
 
 def find(request: Request) -> UploadListing:
@@ -118,6 +135,11 @@ def find(request: Request) -> UploadListing:
     )
     page, last = find_uploads(search, limit, before, request.stack.table)
     return UploadListing([_listed(found) for found in page], paging.write_cursor(last))
+
+
+def _spellings(request: Request) -> list[str]:
+    """The gateway decodes a path, but may leave %25 as it is."""
+    return list(dict.fromkeys([unquote(request.subject), request.subject]))
 
 
 def _receipt(key: str, stack: Stack) -> Receipt | None:
@@ -148,6 +170,6 @@ def _text(value: object) -> str:
 
 
 def _plain(name: str) -> str:
-    """Return the name with nothing that means something in an address or to S3."""
-    plain = re.sub(r"[^\w.-]+", "_", unicodedata.normalize("NFC", name))
-    return plain[-MAX_NAME_CHARS:].strip("._") or "document"
+    """Return the name without its folders, and with nothing that means something in an address or to S3."""
+    last = re.split(r"[/\\]", unicodedata.normalize("NFC", name))[-1]
+    return re.sub(r"[^\w.-]+", "_", last)[-MAX_NAME_CHARS:].strip("._") or "document"

@@ -198,3 +198,20 @@ def test_expired_credentials_are_not_taken_for_a_sender_s_key(world):
     refuse(world, HeadObject="400", GetObject="ExpiredToken")
     with pytest.raises(ClientError, match="ExpiredToken"):
         world.deliver(notice)
+
+
+@pytest.mark.parametrize("is_erased", [False, True])
+def test_event_of_a_key_with_a_plus_is_no_news_of_its_twin_with_a_space(world, is_erased):
+    id = world.process("a b", PDF).id
+    if is_erased:
+        erase(id, world.stack)
+    world.process("a+b", PDF)
+    assert (endings(world), world.receipt("a b") is None) == ([("a b", "done"), ("a+b", "done")], is_erased)
+
+
+def test_erased_document_s_id_leaves_the_key_that_held_it_before(world):
+    first = world.process("a", PDF).id
+    world.process("a", OTHER)
+    assert world.events("Upload Ended")[-1]["previous_id"] == first
+    erase(first, world.stack)
+    assert first not in str(world.stack.table.dynamo.scan()["Items"])

@@ -5,8 +5,9 @@ import time
 from oatmill.cloud.events import send_document_erased
 from oatmill.cloud.messages import Job
 from oatmill.cloud.steps import claims
+from oatmill.cloud.steps.settle import settle
 from oatmill.cloud.storage.clients import Stack
-from oatmill.cloud.storage.items import timestamp
+from oatmill.cloud.storage.items import UploadItem, timestamp
 from oatmill.cloud.storage.keys import document_prefix, revision_prefix, work_key, work_prefix
 from oatmill.cloud.storage.receipts import refresh_receipt
 from oatmill.errors import Internal
@@ -32,6 +33,12 @@ def erase(id: str, stack: Stack) -> bool:
         send_document_erased(id, sha1hex, stack)
     stack.table.end_erasing(id)
     return found
+
+
+def erase_refused(upload: UploadItem, stack: Stack) -> None:
+    """Forget an upload that failed before it had a document."""
+    stack.table.remove_refused(upload)
+    settle(upload.key, stack)
 
 
 def discard_revision(id: str, revision: str, stack: Stack) -> None:

@@ -38,8 +38,11 @@ def admit(notice: Notice, delivery: Delivery, stack: Stack) -> None:
     except objects.Withheld as error:
         _let_go(notice.model_copy(update={"key": error.key}), error, delivery, stack)
         return
-    # One event's key can name two objects with the same bytes, as "a+b" and "a b".
     matching = [stored for stored in found if stored.matches(notice)]
+    if len(matching) > 1:
+        # One event's key can name two objects with the same bytes, as "a+b" and "a b". It is not known
+        # whose event it is, so each is treated as one whose event never came.
+        notice = notice.model_copy(update={"sequencer": None, "unseen": True})
     for stored in matching:
         try:
             _admit_object(stored, notice, delivery, stack)
@@ -61,7 +64,7 @@ def _admit_object(stored: objects.Stored, notice: Notice, delivery: Delivery, st
     except OatmillError as error:
         if notice.id:
             _let_go(notice, error, delivery, stack)
-        else:
+        elif not uploads.was_erased(stored, notice, stack.table):
             _register(stored, notice, Failure.of(error), stack)
             settle(stored.key, stack)
             count_failure(Failure.of(error))
@@ -95,7 +98,7 @@ def _admit_object(stored: objects.Stored, notice: Notice, delivery: Delivery, st
 
 def _has_begun(id: str, delivery: Delivery, stack: Stack) -> bool:
     """Tell whether an earlier delivery claimed the document just after an erasure had taken its key."""
-    document = stack.table.document(id)
+    document = stack.table.document(id) if delivery.tries > 1 else None
     return bool(document and document.claim and document.claim.owner == delivery.message_id)
 
 

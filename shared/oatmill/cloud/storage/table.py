@@ -17,6 +17,7 @@ sinks           secret              signs for the webhooks whose address has no 
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, get_args
 from uuid import uuid4
@@ -110,9 +111,11 @@ class StateTable:
     def unlink(self, id: str, key: str) -> None:
         self.dynamo.delete_item(Key=_link_key(id, key))
 
+    def is_linked(self, id: str, key: str) -> bool:
+        return "Item" in self.dynamo.get_item(Key=_link_key(id, key), ConsistentRead=True)
+
     def is_registered(self, id: str, key: str) -> bool:
-        linked = "Item" in self.dynamo.get_item(Key=_link_key(id, key), ConsistentRead=True)
-        return linked and self.upload(key) is not None
+        return self.is_linked(id, key) and self.upload(key) is not None
 
     def begin_erasing(self, id: str, lease_until: int) -> tuple[bool, str | None]:
         """Replace the document with a mark that keeps new attempts out.
@@ -148,19 +151,27 @@ class StateTable:
             self.dynamo.delete_item(Key=_document_key(id), ConditionExpression=Attr("status").eq("erasing"))
 
     def remove_upload(self, key: str, id: str, erasure_began: str) -> None:
-        """Forget a key, unless it has come to hold another document."""
+        """Forget a key, or if it has come to hold another document, that it held this one."""
         upload = self.upload(key)
-        if upload is None or upload.id != id:
-            return
-        # The file stays in the bucket, and a repeat of its event must not bring the document back.
-        if (upload.uploaded or "") <= erasure_began:
+        if upload and upload.id == id:
+            self._forget(upload, Attr("id").eq(id), is_final=(upload.uploaded or "") <= erasure_began)
+        elif upload and upload.previous_id == id:
+            self.change_upload(key, partial(_without_previous, id))
+
+    def remove_refused(self, upload: UploadItem) -> None:
+        """Forget a key that has no document, unless it has been written since it was read."""
+        self._forget(upload, Attr("updated").eq(upload.updated), is_final=True)
+
+    def _forget(self, upload: UploadItem, condition: ConditionBase, is_final: bool) -> None:
+        """The file stays in the bucket. If this `is_final`, a repeat of its event does not bring it back."""
+        if is_final:
             erased = ErasedUpload(
                 **upload.model_dump(include={"etag", "modified", "sequencer"}), expires=_forget_at()
             )
-            self._put(_erased_key(key), erased.model_dump(exclude_none=True))
+            self._put(_erased_key(upload.key), erased.model_dump(exclude_none=True))
         self.lists.withdraw(upload)
         with unless_overtaken():
-            self.dynamo.delete_item(Key=_upload_key(key), ConditionExpression=Attr("id").eq(id))
+            self.dynamo.delete_item(Key=_upload_key(upload.key), ConditionExpression=condition)
 
     def erased_upload(self, key: str) -> ErasedUpload | None:
         fields = self.dynamo.get_item(Key=_erased_key(key), ConsistentRead=True).get("Item")
@@ -305,6 +316,10 @@ def unless_overtaken() -> Iterator[None]:
     except ClientError as error:
         if error.response["Error"]["Code"] != "ConditionalCheckFailedException":
             raise
+
+
+def _without_previous(id: str, upload: UploadItem | None) -> UploadItem | None:
+    return upload.model_copy(update={"previous_id": None}) if upload and upload.previous_id == id else None
 
 
 def _forget_at() -> int:
