@@ -44,6 +44,7 @@ ROUTES = (
     Route("GET", "/health", service.health, "Whether the API is up", open=True, enveloped=False),
     Route("GET", "/openapi.json", describe, "This description", open=True, enveloped=False),
     Route("GET", "/test-integration", service.integration, "Try the buckets, table and OCR", enveloped=False),
+    Route("GET", "/languages", service.languages, "The languages that OCR has installed", errors=(504,)),
     Route(
         "POST",
         "/extract",

@@ -95,7 +95,8 @@ class DirectRequest(_WithBytes):
 
 
 class DirectResult(_WithBytes):
-    pages: bytes = b""
+    pages: bytes = b""  # as a `PageStore` dumps them
+    languages: list[str] = []  # in answer to a probe: the codes of those that Tesseract has
     error: Failure | None = None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from time import monotonic
 
-from oatmill.cloud.steps.ocr_calls import OcrNotReady, call_ocr
+from oatmill.cloud.steps.ocr_calls import OcrNotReady, probe_ocr
 from oatmill.cloud.storage.clients import Stack
 from oatmill.cloud.telemetry import logger
 
@@ -19,7 +19,7 @@ def unreachable_parts(deadline: float, stack: Stack) -> list[str]:
         "the upload bucket": lambda: s3.head_bucket(Bucket=settings.upload_bucket),
         "the results bucket": lambda: s3.head_bucket(Bucket=settings.results_bucket),
         "the table": lambda: table.document("probe"),
-        _OCR: lambda: call_ocr(functions, settings.ocr_function, None, deadline),
+        _OCR: lambda: probe_ocr(functions, settings.ocr_function, deadline),
     }
     threads = ThreadPoolExecutor(len(probes))
     tried = {name: threads.submit(probe) for name, probe in probes.items()}

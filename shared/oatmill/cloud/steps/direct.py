@@ -10,7 +10,7 @@ from oatmill.cloud.storage.items import Failure
 from oatmill.engine.document import read_batch
 from oatmill.errors import OatmillError, Timeout
 from oatmill.model import PageTask
-from oatmill.ocr import DEFAULT_ENGINE, ENGINES
+from oatmill.ocr import DEFAULT_ENGINE, ENGINES, installed_languages
 from oatmill.options import Options
 
 
@@ -18,7 +18,7 @@ def answer(request: DirectRequest) -> DirectResult:
     try:
         if request.direct is None:
             ENGINES[DEFAULT_ENGINE].version()
-            return DirectResult()
+            return DirectResult(languages=[*installed_languages()])
         return DirectResult(pages=_read(request.direct, time.monotonic() + request.seconds))
     except OatmillError as error:
         return DirectResult(error=Failure.of(error))

@@ -35,11 +35,17 @@ class OcrNotReady(OcrUnavailable):
     remedy = f"Send the request again in {RETRY_AFTER_SECONDS} seconds."
 
 
-def call_ocr(client: "LambdaClient", function: str, batch: DirectBatch | None, deadline: float) -> bytes:
-    """Return the batch's pages, as a `PageStore` dumps them.
+def call_ocr(client: "LambdaClient", function: str, batch: DirectBatch, deadline: float) -> bytes:
+    """Return the batch's pages, as a `PageStore` dumps them."""
+    return _call(client, function, batch, deadline).pages
 
-    With no batch, only check that Tesseract runs.
-    """
+
+def probe_ocr(client: "LambdaClient", function: str, deadline: float) -> list[str]:
+    """Check that Tesseract runs, and return the codes of its languages."""
+    return _call(client, function, None, deadline).languages
+
+
+def _call(client: "LambdaClient", function: str, batch: DirectBatch | None, deadline: float) -> DirectResult:
     pause, is_first = FIRST_PAUSE_SECONDS, True
     while (seconds := deadline - time.monotonic()) > 0:
         try:
@@ -55,7 +61,7 @@ def call_ocr(client: "LambdaClient", function: str, batch: DirectBatch | None, d
     raise Timeout("The OCR function was not free in time.")
 
 
-def _invoke(client: "LambdaClient", function: str, request: DirectRequest) -> bytes:
+def _invoke(client: "LambdaClient", function: str, request: DirectRequest) -> DirectResult:
     payload = request.model_dump_json().encode()
     if len(payload) > MAX_PAYLOAD_BYTES:
         raise TooLarge("A page that needs OCR is too large to send to the OCR function.")
@@ -65,7 +71,7 @@ def _invoke(client: "LambdaClient", function: str, request: DirectRequest) -> by
     result = DirectResult.model_validate_json(reply["Payload"].read())
     if result.error:
         raise error_from(result.error.model_dump())
-    return result.pages
+    return result
 
 
 def _obstacle(error: Exception) -> str | None:

@@ -1,18 +1,21 @@
-"""The `html` export and the API's web page. Both are one file, made of a frame and the same viewer."""
+"""The `html` export and the API's web page. Each is one file: a frame, with the same `viewer/` in it.
+
+The web page adds `page/`, which talks to the API. The scripts share one scope, in the order of their frame.
+"""
 
 import json
 import re
+from base64 import b64encode
 from functools import cache
+from hashlib import sha256
 from importlib.resources import files
 
 from oatmill.export import EXPORTS
 
-_INCLUDE = re.compile(r"/\* include ([\w.]+) \*/")
-# The page asks for these when a file is dropped. Any other waits for its button, so that it neither slows the
-# first reply nor takes it past its limit.
-_AT_ONCE = ("oats", "text", "markdown", "tagged", "document", "chunks", "metadata", "html")
+_INCLUDE = re.compile(r"/\* include ([\w./]+) \*/")
 
 
+@cache
 def web_page() -> str:
     """Return the page at `GET /`."""
     offered = {
@@ -20,12 +23,17 @@ def web_page() -> str:
             "suffix": export.suffix,
             "type": export.media_type,
             "several": export.may_be_several,
-            "atOnce": name in _AT_ONCE,
+            "isText": export.is_text,
         }
         for name, export in EXPORTS.items()
-        if export.is_text
     }
-    return assembled("page.html").replace("{/* exports */}", json.dumps(offered))
+    return assembled("page.html").replace("/* exports */ {}", json.dumps(offered))
+
+
+def script_hash() -> str:
+    """Return what names the web page's one script in a content security policy, so that no other runs."""
+    script = web_page().partition("<script>")[2].rpartition("</script>")[0]
+    return f"sha256-{b64encode(sha256(script.encode()).digest()).decode()}"
 
 
 @cache
