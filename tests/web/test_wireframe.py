@@ -124,7 +124,7 @@ def test_keyboard_picks_on_either_side_and_the_mark_outlasts_scrolling(tab, open
     expect(tab).to_have_url(re.compile("#page-30$"))
     tab.locator("[data-page='3']").first.evaluate("(page) => page.scrollIntoView()")
     expect(tab.locator("[data-page='3'] .elements .chosen")).to_be_in_viewport()
-    expect(picked).to_be_visible()
+    expect(picked).to_be_in_viewport()
 
 
 def test_search_counts_every_match_and_steps_through_a_tables_cells(tab, open_wireframe):

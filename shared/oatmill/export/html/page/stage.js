@@ -41,7 +41,7 @@ class Stage {
       const { data, notes } = await opening;
       if (opening !== this.opening) return;
       const onPlace = (at, isJump) =>
-        history[isJump ? "pushState" : "replaceState"](null, "", hrefOf({ ...job.address, at }));
+        isAt(job.address) && history[isJump ? "pushState" : "replaceState"](null, "", hrefOf({ ...job.address, at }));
       this.viewer = new Viewer(
         this.node,
         { ...data, title: job.name },

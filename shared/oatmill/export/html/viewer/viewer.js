@@ -180,17 +180,19 @@ class Viewer {
     return Boolean(node) && side.shows(node);
   }
 
-  // The other side follows, unless that would take it away from what is picked.
+  // The other side follows. While what is picked is in view, that is the place, and the other side keeps it in view.
   onScroll(side) {
     side.placedAt = undefined;
     this.tip.hide();
-    if (this.showsPicked(side)) return;
-    this.sides.find((other) => other !== side)?.follow(side);
-    const { page } = side;
+    const other = this.sides.find((one) => one !== side);
+    const isAtPicked = this.showsPicked(side);
+    if (!isAtPicked) other?.follow(side);
+    else if (other && !this.showsPicked(other)) this.revealPicked(other);
+    const page = isAtPicked ? this.picked.page : side.page;
+    const place = (page === this.picked.page && this.picked.item?.id) || `page-${page.number}`;
     this.toolbar.showPage(page);
     clearTimeout(this.resting);
-    if (page !== this.picked.page)
-      this.resting = setTimeout(() => this.onPlace(`page-${page.number}`, false), SCROLL_REST_MS);
+    this.resting = setTimeout(() => this.onPlace(place, false), SCROLL_REST_MS);
   }
 }
 
