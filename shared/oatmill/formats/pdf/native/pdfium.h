@@ -22,6 +22,7 @@ enum { SEGMENT_LINETO, SEGMENT_BEZIERTO, SEGMENT_MOVETO };
     X(Handle, FPDFClipPath_GetPathSegment, Handle, int, int) \
     X(size_t, FPDFFont_GetBaseFontName, Handle, char *, size_t) \
     X(int, FPDFFont_GetFlags, Handle) \
+    X(int, FPDFFont_GetFontData, Handle, void *, size_t, size_t *) \
     X(int, FPDFFont_GetWeight, Handle) \
     X(int, FPDFFormObj_CountObjects, Handle) \
     X(Handle, FPDFFormObj_GetObject, Handle, unsigned long) \

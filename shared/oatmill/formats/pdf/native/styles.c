@@ -5,6 +5,8 @@
 
 /* Out of 255: the channels of a colour differ by this much, and those of white are all this high. */
 enum { MIN_CHROMA = 48, MIN_WHITE = 240 };
+/* A TrueType file opens with a directory of its tables. PDFium gives only a whole copy, so a large one is passed over. */
+enum { DIRECTORY_BYTES = 12, ENTRY_BYTES = 16, MAX_FONT_BYTES = 1 << 20 };
 
 /* What tells one setting from another. It has no padding, so that it can be compared as bytes. */
 typedef struct {
@@ -62,12 +64,37 @@ static uint64_t hash_of(const Key *key) {
     return hash;
 }
 
+static size_t big_endian(const uint8_t *bytes, int count) {
+    size_t value = 0;
+    for (int at = 0; at < count; at++) value = value << 8 | bytes[at];
+    return value;
+}
+
+/* Returns the weight in the OS/2 table of an embedded TrueType font, or `otherwise`. */
+static int embedded_weight(Handle font, int otherwise) {
+    size_t size = 0;
+    if (!FPDFFont_GetFontData(font, NULL, 0, &size) || size < DIRECTORY_BYTES || size > MAX_FONT_BYTES) return otherwise;
+    uint8_t *data = malloc(size);
+    int weight = otherwise;
+    if (data && FPDFFont_GetFontData(font, data, size, &size)) {
+        size_t end = DIRECTORY_BYTES + ENTRY_BYTES * big_endian(data + 4, 2);
+        for (size_t at = DIRECTORY_BYTES; at < end && at + ENTRY_BYTES <= size; at += ENTRY_BYTES) {
+            size_t table = big_endian(data + at + 8, 4);
+            if (!memcmp(data + at, "OS/2", 4) && table < size - 6) weight = (int)big_endian(data + table + 4, 2);
+        }
+    }
+    free(data);
+    return weight;
+}
+
 static Setting setting_of(const Page *page, Key key, int sample) {
     Setting setting = {
         "", key.size, 0, key.a, key.b, key.c, key.d,
         key.render_mode, key.heading, FPDFFont_GetFlags(key.font), FPDFFont_GetWeight(key.font), key.colour,
     };
     FPDFFont_GetBaseFontName(key.font, setting.font_name, sizeof setting.font_name);
+    /* Windows' PDF printer hides the names of its fonts, and gives bold and roman the same stems. */
+    if (!strncmp(setting.font_name, "CIDFont+", 8)) setting.font_weight = embedded_weight(key.font, setting.font_weight);
     if (!setting.font_name[0]) {
         Rect box = loose_box(page, sample);
         setting.extent = most(height_of(box), width_of(box));
