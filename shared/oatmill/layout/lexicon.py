@@ -17,6 +17,8 @@ class Language(NamedTuple):
     note: str = ""  # what begins a note under either
     division: str = ""  # what a numbered part of a document is called
     clause: str = ""  # and what else may stand before the number of a heading
+    company: str = ""  # what ends the name of a firm
+    field: str = ""  # what else ends a label, besides the words for a number
     street: str = ""  # what a street or a post box is called
     page: str = ""
     number: str = ""  # what ends a label that asks for a number
@@ -40,6 +42,8 @@ LANGUAGES = {
         note="source sources note notes",
         division="chapter part section unit appendix annex article",
         clause="item note schedule exhibit clause step",
+        company="inc incorporated corp corporation ltd limited llc llp plc subsidiaries",
+        field="name date code",
         street="street st road rd avenue ave drive dr lane ln way boulevard blvd parkway pkwy place plaza "
         "court square highway suite floor box",
         page="page pages p.",
@@ -60,6 +64,8 @@ LANGUAGES = {
         figure="abbildung abb",
         note="quelle quellen anmerkung anmerkungen",
         division="kapitel teil abschnitt anhang artikel",
+        company="gmbh",
+        field="datum",
         street="straße strasse str weg platz allee gasse postfach",
         page="seite",
         number="nr nummer",
@@ -76,6 +82,8 @@ LANGUAGES = {
         figure="graphique",
         division="chapitre partie annexe",
         number="n° nº numéro",
+        company="sarl",
+        field="nom",
         street="rue chemin allée quai cedex",
         out_of="de sur",
         continued="suite",
@@ -186,6 +194,9 @@ PAGE_NUMBER = re.compile(
     rf"\s*[-–—\])]?(?:\s*(?:/|{_any_of(_ALL.out_of)})\s*\d{{1,4}})?"
 )
 NUMBER_WORD = re.compile(rf"(?:[#№]|\b{_any_of(_ALL.number)})\.?$")
+# A label that asks for a name, a date or a number, and its value.
+FILLED_FIELD = re.compile(rf"(?:\w+ ){{0,2}}{_any_of(f'{_ALL.field} {_ALL.number}')}\.? ?: \S")
+COMPANY_WORDS = frozenset(_ALL.company.split())
 # An entry in a table of contents.
 LEADER = re.compile(r"(?:[.·…_] ?){4}\s*[\divxlc]{1,5}$")
 

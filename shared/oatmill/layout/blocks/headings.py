@@ -9,7 +9,7 @@ from oatmill.layout.blocks.lookalikes import (
     reads_like_title,
     title_start,
 )
-from oatmill.layout.blocks.paragraphs import changes_case
+from oatmill.layout.blocks.paragraphs import MAX_TITLE_RAG, changes_case, names_firm
 from oatmill.layout.blocks.prominence import (
     LARGER_RATIO,
     MAX_GAP_EM,
@@ -26,10 +26,12 @@ from oatmill.layout.blocks.prominence import (
 from oatmill.layout.blocks.shared_lines import split_off_titles
 from oatmill.layout.lexicon import (
     DIVISION,
+    NAMED_NUMBER,
     SECTION_NUMBER,
     WEAK_MARKER,
 )
 from oatmill.layout.passage import Passage
+from oatmill.layout.tables.wording import carries_on
 from oatmill.model import Sheet, Style
 
 MAX_HEADING_LINES = 4
@@ -64,7 +66,7 @@ def mark_headings(passages: list[Passage], body: Style, sheet: Sheet) -> list[Pa
                 passage, before, marked[: -ADDRESS_LINES - 2 : -1], body
             ):
                 passage.kind, passage.level = "heading", passage.lines[0].style.heading
-                if after and after.kind == "heading" and _wraps(passage, after):
+                if after and after.kind == "heading" and _wraps(passage, after, body):
                     _put_before(passage, after)
                     if after.text.isupper() and is_remark(after.text):
                         after.kind = "paragraph"
@@ -105,7 +107,7 @@ def _put_before(passage: Passage, heading: Passage) -> None:
     heading.space_above = passage.space_above
 
 
-def _wraps(passage: Passage, heading: Passage) -> bool:
+def _wraps(passage: Passage, heading: Passage, body: Style) -> bool:
     """Tell whether two headings are the lines of one, broken by hand or set with open leading."""
     return (
         passage.space_below <= MAX_WRAP_SPACE_EM * heading.size
@@ -115,7 +117,21 @@ def _wraps(passage: Passage, heading: Passage) -> bool:
         and passage.text[-1] not in ".?"
         and not changes_case(passage.lines[-1], heading.lines[0])
         and _are_aligned(passage, heading)
+        and not names_firm(passage.text)
+        and not _ends_early(passage, heading, body)
         and not (title_start(heading.text) or WEAK_MARKER.match(heading.text))
+    )
+
+
+def _ends_early(passage: Passage, below: Passage, body: Style) -> bool:
+    """Tell whether a line of the body's size, flush left, leaves room for more before a new capital."""
+    left, right = passage.column
+    return (
+        passage.size < LARGER_RATIO * body.size
+        and abs(passage.left - below.left) < 1
+        and right - passage.right > MAX_TITLE_RAG * (right - left)
+        and below.text[0].isupper()
+        and not carries_on(passage.text, below.text)
     )
 
 
@@ -130,9 +146,19 @@ def _unmark_series(passages: list[Passage]) -> None:
     """Several like headings with nothing under them are labels, names or the entries of a list."""
     for look, group in groupby(passages, lambda p: p.kind == "heading" and not p.level and p.lines[0].style):
         series = list(group) if look else []
-        if len(series) >= MIN_SERIES and not all(SECTION_NUMBER.match(p.text) for p in series[-2:]):
+        if _is_series(series):
             for passage in series:
                 passage.kind = "list_item" if WEAK_MARKER.match(passage.text) else "paragraph"
+
+
+def _is_series(headings: list[Passage]) -> bool:
+    """A firm's name, a title, a note's number and a subject may well open a page together."""
+    return (
+        len(headings) >= MIN_SERIES
+        and not (len(headings) == MIN_SERIES and names_firm(headings[0].text))
+        and not all(SECTION_NUMBER.match(p.text) for p in headings[-2:])
+        and not 0 < sum(bool(NAMED_NUMBER.match(p.text)) for p in headings) < MIN_SERIES - 1
+    )
 
 
 def _unmark_last_lines(passages: list[Passage]) -> None:

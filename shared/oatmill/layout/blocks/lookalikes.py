@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from oatmill.layout.blocks.paragraphs import names_firm
 from oatmill.layout.lexicon import (
     BULLET,
     LEADER,
@@ -14,6 +15,7 @@ from oatmill.layout.lexicon import (
     SOURCE,
 )
 from oatmill.layout.passage import Passage
+from oatmill.layout.tables.structure.entries import misalignment
 from oatmill.layout.text.scripts import ends_sentence
 
 MAX_HEADING_LETTERS = 220
@@ -22,7 +24,9 @@ MIN_SENTENCE_WORDS, MIN_UNSTOPPED_WORDS = 9, 20
 # An unnumbered line that ends in a stop is a remark from this many words on.
 MIN_REMARK_WORDS = 4
 # A value lies as close under its label, and an address under its name, as the lines of a paragraph do.
-MAX_VALUE_SPACE_EM, MAX_ADDRESS_SPACE_EM = 0.6, 1.0
+MAX_VALUE_SPACE_EM, MAX_ADDRESS_SPACE_EM = 0.6, 1.5
+# The lines of an address are flush or centred to within this.
+MAX_ADDRESS_OFFSET_EM = 2.0
 MAX_VALUE_WORDS, MAX_VALUE_LINES = 4, 2
 # Digits make up this share of a date, an amount or a code.
 MIN_DIGIT_SHARE = 0.4
@@ -36,8 +40,11 @@ _SIGN = re.compile(r"[=<>≤≥∑∫@]")
 _NOTE = re.compile(r"[*†]|\([^()]*\)(?: \([^()]*\))*$")
 _TELEPHONE = re.compile(r"\d{3}\)?[ .-]\d{3}[.-]\d{4}")
 _WORD = re.compile(r"[^\W\d_]{3}|[^\W\d_\x00-\u2e7f]")
-# A word and a reference, as in "Invoice 2024-0010".
-_REFERENCE = re.compile(r"[^\W\d_]{4,}(?: [^\W\d_]+\.?)? #? ?[\w/-]+")
+# A few words, a reference and perhaps a date, as in "Invoice 2024-0010 of 1.3.2024".
+_REFERENCE = re.compile(
+    r"[^\W\d_]{4,}(?: [^\W\d_]+\.?)? #? ?[\w/-]+"
+    r"|[^\W\d_]{4,}(?: [^\W\d_]+\.?){0,3} #?[\w./-]+ [a-z]{2,5} [\d./-]{8,10}"
+)
 _AMOUNT = r"[$€£¥₹] ?-?\d[\d,.]*\)?|\d[.,]\d\d ?(?:[$€£]|[A-Z]{3})|\d,\d{3}\.\d\d"
 _LABELLED_FIGURE = r": ?[#+(]?[A-Z-]{0,4}\d[\d ,./:()%-]*"
 _INDEX_PAGES = r"[^\W\d](?:, \d{1,3}(?:[–-]\d{1,3})?)+"
@@ -118,6 +125,19 @@ def is_label(passage: Passage, following: Sequence[Passage]) -> bool:
     return line.style.entered or (is_short and is_figure) or (is_larger and not ends_sentence(line.text))
 
 
+def is_side_label(passage: Passage, following: Sequence[Passage]) -> bool:
+    """Tell whether a value in type as large starts level with it, on its right."""
+    if not following or following[0].is_inset or title_start(passage.text):
+        return False
+    value = following[0]
+    return (
+        value.left > passage.right
+        and abs(value.top - passage.top) < value.size / 2
+        and value.size >= passage.size
+        and value.kind != "heading"
+    )
+
+
 def _explains(note: Passage, entry: Passage, following: Sequence[Passage]) -> bool:
     """Tell whether small print in brackets says what was entered above it, and no text or table follows."""
     if (
@@ -148,9 +168,12 @@ def is_address(passage: Passage, following: Sequence[Passage]) -> bool:
     for other in following:
         if other.is_inset or other.space_above > MAX_ADDRESS_SPACE_EM * other.size:
             break
+        if misalignment(passage.lines[-1], other.lines[0]) > MAX_ADDRESS_OFFSET_EM:
+            break
         below += other.lines
     # A bold line may head a whole address, whose name then comes between it and the street.
-    reach = 1 if passage.lines[0].bold else ADDRESS_LINES
+    is_label = passage.text[-1] == ":" and not passage.is_underlined
+    reach = 1 if passage.lines[0].bold and not (is_label or names_firm(passage.text)) else ADDRESS_LINES
     texts = [line.text for line in passage.lines + below[:reach] if len(line.text) <= MAX_ADDRESS_LETTERS]
     return any(_DIGIT.search(text) and POSTAL_LINE.search(text) for text in texts)
 

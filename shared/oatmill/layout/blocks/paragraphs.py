@@ -8,6 +8,7 @@ from operator import attrgetter
 from oatmill.layout.lexicon import (
     BULLET,
     CAPTION,
+    COMPANY_WORDS,
     LEADER,
     NAMED_NUMBER,
     NOTE_MARK,
@@ -186,7 +187,7 @@ class _Column:
     def _changes_type(self, first: int, at: int) -> bool:
         last, line = self.lines[at - 1], self.lines[at]
         if last.style is line.style and last.bold == line.bold:
-            return at - first <= 2 and changes_case(last, line)
+            return at - first <= 2 and (changes_case(last, line) or (last.bold and names_firm(last.text)))
         ends_early = self.end - self.ends[at - 1] > 2 * RAG_SLACK_EM * last.size
         if last.style.colour != line.style.colour and at - first <= 2 and ends_early and _is_one_colour(last):
             return True
@@ -231,6 +232,8 @@ class _Column:
         shift = (starts[at] - starts[at - 1]) / last.size
         if abs(shift) < MIN_INDENT_EM or self._are_centred(at):
             return False
+        if shift < -MIN_TAB_EM and last.text.isupper() and NAMED_NUMBER.match(last.text):
+            return True
         if shift < 0:
             # After a first line, that is the end of an indent; later, the start of a hanging one.
             return at - first > 1 and (ends_sentence(last.text) or kind == "list_item")
@@ -276,6 +279,10 @@ def changes_case(last: Fragment, line: Fragment) -> bool:
         and (last.bold or NAMED_NUMBER.match(last.text) is not None)
         and any(map(str.islower, line.text))
     )
+
+
+def names_firm(text: str) -> bool:
+    return text.rpartition(" ")[2].rstrip(".").lower() in COMPANY_WORDS
 
 
 def _is_one_colour(line: Fragment) -> bool:

@@ -11,6 +11,7 @@ from oatmill.layout.blocks.lookalikes import (
     is_label,
     is_remark,
     is_sentence,
+    is_side_label,
     is_title_case,
     is_value,
     names_authors,
@@ -21,6 +22,7 @@ from oatmill.layout.blocks.paragraphs import changes_case
 from oatmill.layout.lexicon import (
     BULLET,
     DIVISION,
+    FILLED_FIELD,
     MIN_PARAGRAPH_LETTERS,
     NAMED_NUMBER,
     SECTION_NUMBER,
@@ -97,7 +99,8 @@ def is_heading(passage: Passage, before: Passage | None, after: Passage | None, 
     if passage.size >= MUCH_LARGER_RATIO * body.size:
         is_all_large = text[-1] == "." and (after is None or is_alike(after, passage))
         return not (is_all_large or (is_sentence(text) and len(lines) > 1))
-    return not (text[0].islower() or is_sentence(text))
+    # A brand such as "iPhone" starts small.
+    return not ((text[0].islower() and not text[1:2].isupper()) or is_sentence(text))
 
 
 def _has_wide_gap(line: Fragment) -> bool:
@@ -126,6 +129,8 @@ def is_lookalike(passage: Passage, before: Passage | None, following: list[Passa
         return is_address(passage, [])
     return (
         is_remark(passage.text)
+        or FILLED_FIELD.match(passage.text) is not None
+        or is_side_label(passage, following)
         or is_label(passage, following)
         or is_value(passage, before)
         or is_address(passage, following)
