@@ -114,11 +114,12 @@ def _split_off_tables_with_turned_cells(
 ) -> tuple[list[Passage], list[Fragment], list[Word]]:
     """Return the tables, and the fragments and turned words that are in none."""
     tables, prose = _split_off_tables(fragments, sheet)
-    if cells := 0 < 2 * len(turned) < len(sheet.words) and turned_cells(sheet, turned):
-        fuller, rest = _split_off_tables([*fragments, *cells], sheet)
+    if cells := 0 < 2 * len(turned) < len(sheet.words) and turned_cells(sheet, turned, fragments):
+        taken = {id(word) for cell in cells for word in cell.words}
+        others = [fragment for fragment in fragments if id(fragment.words[0]) not in taken]
+        fuller, rest = _split_off_tables([*others, *cells], sheet)
         # The turned cells must all find a place, and cost no upright text its own.
         if set(rest) <= set(prose):
-            taken = {id(word) for cell in cells for word in cell.words}
             return fuller, rest, [word for word in turned if id(word) not in taken]
     return tables, prose, turned
 

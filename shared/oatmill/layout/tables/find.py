@@ -1,15 +1,19 @@
 """Find a sheet's tables: detect regions, divide each into cells, and keep those that are tables."""
 
+from collections.abc import Iterable
 from itertools import chain, islice
 
 from oatmill.layout.tables.detect.borderless import borderless_regions
 from oatmill.layout.tables.detect.figure_rows import with_figure_rows
 from oatmill.layout.tables.detect.header_above import with_header_above
+from oatmill.layout.tables.detect.more_columns import with_enclosed_text
 from oatmill.layout.tables.detect.part_ruled import MAX_PADDING_EM, part_ruled_regions
 from oatmill.layout.tables.detect.ruled import MAX_MISS_PT, MIN_LADDER_RULINGS, ruled_regions
 from oatmill.layout.tables.detect.sections import between_headings, encloses_headings
+from oatmill.layout.tables.detect.side_by_side import side_by_side
 from oatmill.layout.tables.detect.stripes import is_striped
 from oatmill.layout.tables.detect.tagged import tagged_tables
+from oatmill.layout.tables.detect.titles import between_titles
 from oatmill.layout.tables.detect.typed import barred_tables, typed_rulings
 from oatmill.layout.tables.region import FreeText, Region
 from oatmill.layout.tables.rulings import Rulings, sheet_to_rulings
@@ -17,6 +21,7 @@ from oatmill.layout.tables.structure.bands import region_to_bands
 from oatmill.layout.tables.structure.cells import rows_to_table
 from oatmill.layout.tables.structure.colon_rows import colon_rows, has_lone_colons
 from oatmill.layout.tables.structure.columns import lines_to_edges
+from oatmill.layout.tables.structure.offset_headers import edges_under_headers
 from oatmill.layout.tables.structure.rows import bands_to_rows
 from oatmill.layout.tables.structure.tight_headers import with_headers_parted
 from oatmill.layout.tables.table import Table
@@ -71,6 +76,8 @@ def _completed(region: Region, free: FreeText, rulings: Rulings, sheet: Sheet) -
     if has_stripes:
         region.evidence = "rulings"
     whole = with_header_above(with_figure_rows(region, free, rulings), free, rulings)
+    if whole.evidence == "text":
+        whole = with_enclosed_text(whole, free)
     drawn = rulings.within(whole.rect, MAX_MISS_PT)
     if has_stripes or (drawn.vertical and is_striped(whole, drawn, sheet)):
         drawn.vertical = []
@@ -79,18 +86,23 @@ def _completed(region: Region, free: FreeText, rulings: Rulings, sheet: Sheet) -
 
 
 def _take_tables(region: Region, rulings: Rulings, free: FreeText) -> list[Table]:
-    """Return the region's table, or those between the headings in it, and mark their text as taken."""
+    """Return the region's table, or those that its titles or a gutter part, and mark their text as taken."""
+    parts = side_by_side(region) or between_titles(region, rulings)
+    if tables := _take_parts(parts, rulings, free):
+        return tables
     table = _region_to_table(region, rulings, free)
     if not table:
         return []
     if encloses_headings(region):
-        return [
-            one
-            for part in between_headings(region)
-            for one in _take_tables(part, rulings.within(part.rect, MAX_MISS_PT), free)
-        ]
+        return _take_parts(between_headings(region), rulings, free)
     free.take(region, rulings.horizontal)
     return [table]
+
+
+def _take_parts(parts: Iterable[Region], rulings: Rulings, free: FreeText) -> list[Table]:
+    return [
+        table for part in parts for table in _take_tables(part, rulings.within(part.rect, MAX_MISS_PT), free)
+    ]
 
 
 def _region_to_table(region: Region, rulings: Rulings, free: FreeText) -> Table | None:
@@ -98,6 +110,9 @@ def _region_to_table(region: Region, rulings: Rulings, free: FreeText) -> Table 
     edges = lines_to_edges([line for band in bands for line in band.lines], rulings.vertical)
     xs = [edge.x for edge in edges]
     rows = bands_to_rows(bands, xs, region)
+    if better := edges_under_headers(edges, rows):
+        edges, xs = better, [edge.x for edge in better]
+        rows = bands_to_rows(bands, xs, region)
     table = rows_to_table(rows, edges, region)
     if region.evidence == "grid" and edges and not any(edge.rulings for edge in edges):
         region.evidence = "rulings"

@@ -14,8 +14,10 @@ from oatmill.layout.tables.detect.figure_rows import (
 from oatmill.layout.tables.detect.more_rows import MAX_SIZE_RATIO, is_bold_header
 from oatmill.layout.tables.region import FreeText, Region, TextLine
 from oatmill.layout.tables.rulings import Rulings, between
-from oatmill.layout.tables.structure.header import MAX_HEADER_LINES
+from oatmill.layout.tables.structure.entries import misalignment
+from oatmill.layout.tables.structure.header import MAX_HEADER_LINES, MIN_GROUP_OFFSET_EM
 from oatmill.layout.tables.wording import is_amount, is_caption, is_currency, is_long
+from oatmill.layout.text.fragments import Fragment
 
 # The names of sections and a unit, which may stand between the header and the first figures.
 MAX_LINES_UNDER_HEADER = 3
@@ -51,7 +53,7 @@ def _lowest_level(region: Region, free: FreeText) -> list[TextLine]:
         found.append(line)
         if _heads(line, lanes, cells):
             return found if not is_past_remark or is_bold_header(line) else []
-        is_text = is_long(first) and (first.text[-1] == "." or bool(in_lanes(line, lanes)))
+        is_text = is_long(first) and (first.text[-1] == "." or bool(in_lanes([first], lanes)))
         is_remark = is_text and first.text[0] != "("
         if len(found) > MAX_LINES_UNDER_HEADER or (is_remark and is_past_remark):
             break
@@ -104,7 +106,14 @@ def _upper_levels(region: Region, free: FreeText, rulings: Rulings) -> list[Text
             starts.append(below[0].left - MAX_OUTDENT_EM * em)
         if not starts or first.left < min(starts) - MAX_OUTDENT_EM * em or line[-1].right > right + em:
             break
-        if not drawn and (any(map(is_long, line)) or line[-1].bold != below[-1].bold):
+        if not drawn and (line[-1].bold != below[-1].bold or any(_is_text(f, below) for f in line)):
             break
         found.append(below := line)
     return found
+
+
+def _is_text(line: Fragment, headers: TextLine) -> bool:
+    """A long line is the start of a header only if it is bold, and in line with the rest of it."""
+    return is_long(line) and not (
+        line.bold and any(misalignment(line, header) < MIN_GROUP_OFFSET_EM for header in headers[1:])
+    )

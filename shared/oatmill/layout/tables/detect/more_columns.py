@@ -3,6 +3,7 @@
 from math import inf
 from statistics import median
 
+from oatmill.layout.tables.detect.figure_rows import is_figure_row
 from oatmill.layout.tables.region import FreeText, Region, TextLine, bounds_of
 from oatmill.layout.tables.wording import is_long, is_number
 
@@ -44,6 +45,15 @@ def with_labels(region: Region, free: FreeText) -> Region:
         return region
     rect = (min(left, bounds_of(side)[0]), top, right, bottom)
     return Region(rect, region.evidence, free.within(rect) or region.lines)
+
+
+def with_enclosed_text(region: Region, free: FreeText) -> Region:
+    """A table of figures widens as it grows, and may come to enclose short lines that it passed by."""
+    if 2 * sum(map(is_figure_row, region.lines)) < len(region.lines):
+        return region
+    lines = free.within(region.rect)
+    is_more = sum(map(len, lines)) > sum(map(len, region.lines))
+    return Region(region.rect, region.evidence, lines) if is_more else region
 
 
 def runs_on(lines: list[TextLine]) -> bool:

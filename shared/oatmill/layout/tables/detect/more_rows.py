@@ -98,6 +98,7 @@ def _candidates(
     gaps = Gaps([f.right for f in model[:-1]], [f.left for f in model[1:]])
     edge = bottom if step > 0 else top
     limit, last = MAX_ROW_GAP_EM * em, region.lines[-1 if step > 0 else 0]
+    below, is_titled = max(region.lines[1:4], key=len, default=[]), False
     if is_ruled:
         # A row past the last ruling has about the padding of the row before it.
         padding = bottom - region.lines[-1][0].bottom if step > 0 else region.lines[0][0].top - top
@@ -124,10 +125,14 @@ def _candidates(
         columns, crossed = _fit(line, gaps)
         if crossed and not _may_span(line, crossed, model, step):
             return
-        if gap > em and is_new_header(line, last, step):
+        if (gap > em or (is_titled and line[-1].bold)) and is_new_header(line, last, step):
+            return
+        if step < 0 and len(line) < len(last) and _is_above_header(line, last, below, gap / em):
             return
         yield line, columns, gap
-        last = line if len(line) > 1 else last
+        is_titled = step > 0 and len(line) == 1 and first.bold and gap > em
+        if len(line) > 1:
+            last, below = line, last
         edge, limit = first.bottom if step > 0 else first.top, MAX_ROW_GAP_EM * em
 
 
@@ -141,6 +146,20 @@ def is_new_header(line: TextLine, last: TextLine, step: int) -> bool:
         and (2 * len(lower) > len(upper) or lower[-1].bold)
         and lower[-1].right > upper[-1].left
         and not any(is_figure(fragment.text) for fragment in lower[1:])
+    )
+
+
+def _is_above_header(line: TextLine, header: TextLine, row: TextLine, gap_em: float) -> bool:
+    """Tell whether a line starts in the first column over a whole header, as an address or a title does."""
+    first = line[0]
+    if first.left >= header[0].right or any(is_figure(cell.text) for cell in header):
+        return False
+    if len(line) == 1 and first.text[-1] == ":" and is_long(first):
+        return True
+    return (
+        len(header) > 2
+        and (gap_em > MAX_GAP_PAST_RULING_EM or first.bold < header[0].bold)
+        and (any(is_figure(cell.text) for cell in row[1:]) or all(cell.bold for cell in header))
     )
 
 

@@ -15,10 +15,14 @@ from oatmill.model import Word
 
 # An underline runs this close to the bottom of its words, and no further than they do.
 MAX_UNDERLINE_DROP_EM, MAX_UNDERLINE_OVERHANG_EM = 0.25, 0.3
+# A word processor underlines the spaces after a bold label too.
+MAX_TRAILING_SPACE_EM = 0.7
 # A ruling over more of the table than this is one of its own, even if a line of text is as long.
 MAX_UNDERLINE_SHARE = 0.9
 # A bullet hangs no further than this before its text.
 MAX_HANG_EM = 2.5
+# The dots of a form's leader are no further apart than this.
+MAX_DOT_GAP_EM = 1.8
 # Wider than the space inside a figure such as 10 000.
 MIN_FIGURE_GAP_EM = 0.4
 # A figure this many spaces from its label is in the next column.
@@ -72,7 +76,8 @@ def _without_underlines(horizontal: list[Ruling], region: Region) -> list[Ruling
     def is_underline(y: float, start: float, end: float) -> bool:
         return any(
             f.top < y < f.bottom + MAX_UNDERLINE_DROP_EM * f.size
-            and max(f.left - start, end - f.right) < MAX_UNDERLINE_OVERHANG_EM * f.size
+            and f.left - start < MAX_UNDERLINE_OVERHANG_EM * f.size
+            and end - f.right < (MAX_TRAILING_SPACE_EM if f.bold else MAX_UNDERLINE_OVERHANG_EM) * f.size
             for f in region.lines[max(bisect(bottoms, y) - 1, 0)]
         )
 
@@ -128,6 +133,8 @@ def _go_together(first: Fragment, second: Fragment) -> bool:
         return bool(is_number(second.text))
     if is_bullet(first.text):
         return is_near and len(second.text) > 1
+    if not second.text.strip(". ") and second.left - first.right < MAX_DOT_GAP_EM * second.size:
+        return first.text[-1] == "." or not is_number(first.text)
     return is_near and bool(_is_trailer(second.text)) and (second.text[0] in ".…" or first.text[-1].isdigit())
 
 

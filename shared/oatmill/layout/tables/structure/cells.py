@@ -22,15 +22,18 @@ def rows_to_table(rows: list[Row], edges: list[Edge], region: Region) -> Table:
     has_groups = len(rows) > 1 and rows[1].is_header
     extents = _text_extents(rows, xs) if has_groups else list(pairwise(xs))
     open_edges = _open_edges(rows, edges)
+    header_edges = _edges_in_header(rows, edges) if has_groups else edges
     grid = []
     for index, row in enumerate(rows):
         cells = _side_by_side(row, index, len(extents))
         if len(row.entries) == 1 and _is_centred_title(row, xs):
             cells = [_merged(cells)]
-        elif open_edges[index]:
-            cells = _across_missing_rulings(cells, open_edges[index])
+        elif missing := open_edges[index]:
+            if row.is_header:
+                missing = {column for column in missing if header_edges[column - 1].rulings}
+            cells = _across_missing_rulings(cells, missing)
         if row.is_header and index + 1 < len(rows) and rows[index + 1].is_header:
-            cells = _over_their_groups(cells, rows[index + 1], edges, extents)
+            cells = _over_their_groups(cells, rows[index + 1], header_edges, extents)
         grid.append(cells)
     cells = _stacked(grid, rows, [(a + b) / 2 for a, b in extents], all(edge.rulings for edge in edges))
     starts = _drop_covered_rows(cells, len(rows))
@@ -58,6 +61,19 @@ def _text_extents(rows: list[Row], xs: list[float]) -> list[tuple[float, float]]
                 if entry.fragment.right > rights[entry.first]:
                     rights[entry.first] = entry.fragment.right
     return [(min(pair), max(pair)) for pair in zip(lefts, rights, strict=True)]
+
+
+def _edges_in_header(rows: list[Row], edges: list[Edge]) -> list[Edge]:
+    """Where white parts most columns, a ruling that starts under the header says nothing of its spans."""
+    if 2 * sum(bool(edge.rulings) for edge in edges) >= len(edges):
+        return edges
+    header = [row for row in rows if row.is_header]
+    foot = (header[-1].top + header[-1].bottom) / 2
+    filled = {entry.first for row in header for entry in row.entries}
+    return [
+        Edge(edge.x, []) if {at, at + 1} <= filled and all(top > foot for _, top, _ in edge.rulings) else edge
+        for at, edge in enumerate(edges)
+    ]
 
 
 def _open_edges(rows: list[Row], edges: list[Edge]) -> list[set[int]]:
@@ -156,7 +172,14 @@ def _group_of(
             ruling = whole
     if ruling:
         under = [i for i, c in enumerate(cells) if ruling[1] <= sum(extents[c.column]) / 2 <= ruling[2]]
-        if under and under[0] <= at <= under[-1] and under[0] in room and under[-1] in room:
+        is_one_of_many = under == [at] and len(rulings) >= len(cells) - 1 > 1
+        if (
+            under
+            and not is_one_of_many
+            and under[0] <= at <= under[-1]
+            and under[0] in room
+            and under[-1] in room
+        ):
             return under[0], under[-1]
     elif rulings:
         return at, at

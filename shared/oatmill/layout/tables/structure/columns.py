@@ -11,7 +11,7 @@ from msgspec import Struct
 from oatmill.layout.tables.region import TextLine
 from oatmill.layout.tables.rulings import longest
 from oatmill.layout.tables.shading import Ruling
-from oatmill.layout.tables.wording import is_amount, is_marker, is_number
+from oatmill.layout.tables.wording import ends_in_amount, is_amount, is_marker, is_number
 from oatmill.layout.text.fragments import Fragment
 
 # More than any page has room for, so that the search for gutters stays linear.
@@ -22,6 +22,8 @@ MAX_COLUMNS_PER_CELL = 3
 MIN_OVERLAP_EM = 0.15
 # Between upright rulings, white alone parts columns only if it runs through this many lines.
 MIN_LINES_BETWEEN_RULINGS = 3
+# An item has a label, a quantity, a price and an amount, and so more cells than a total.
+MIN_ITEM_CELLS = 4
 
 # The fragments on its left and right.
 Gap = tuple[Fragment, Fragment]
@@ -66,6 +68,8 @@ def _gutters(lines: list[TextLine], ruled: list[float]) -> list[Edge]:
     if not pairs:
         return []
     fullest = max(map(len, lines))
+    if not ruled and fullest >= MIN_ITEM_CELLS:
+        lines = _without_totals(lines, fullest)
     edges: list[Edge] = []
     for _, _, x, crossings in nlargest(MAX_COLUMNS, _valleys(lines, pairs, fullest)):
         parted = [(a, b) for a, b in pairs if a.right <= x <= b.left]
@@ -75,6 +79,13 @@ def _gutters(lines: list[TextLine], ruled: list[float]) -> list[Edge]:
             if not pairs or len(edges) >= MAX_COLUMNS_PER_CELL * fullest:
                 break
     return edges
+
+
+def _without_totals(lines: list[TextLine], fullest: int) -> list[TextLine]:
+    """Drop the lines under the last item if they outnumber the items: their labels keep to no column."""
+    full = [at for at, line in enumerate(lines) if len(line) >= MIN_ITEM_CELLS and 2 * len(line) > fullest]
+    totals = [line for line in lines[full[-1] + 1 :] if ends_in_amount(line)]
+    return lines[: full[-1] + 1] if len(totals) >= len(full) > 1 else lines
 
 
 def _clear_gutters(lines: list[TextLine]) -> list[Edge]:

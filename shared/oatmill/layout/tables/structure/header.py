@@ -88,14 +88,16 @@ def _is_label(line: Entries) -> bool:
 
 
 def _are_fields(lines: list[Entries]) -> bool:
-    """Tell whether the first line is a label and its value, set like those of a line below."""
+    """Tell whether the first line is one or two labels with their values, set like those of a line below."""
 
     def is_field(line: Entries) -> bool:
-        label, value = line[0].fragment, line[-1].fragment
-        is_marked = (label.bold and not value.bold) or (label.text[-1] == ":" and value.text[-1] != ":")
-        return len(line) == 2 and not line[0].first and line[1].first == 1 and is_marked
+        cells = [entry.fragment for entry in line]
+        return [entry.first for entry in line] in ([0, 1], [0, 1, 2, 3]) and all(
+            (label.bold and not value.bold) or (label.text[-1] == ":" and value.text[-1] != ":")
+            for label, value in zip(cells[::2], cells[1::2], strict=True)
+        )
 
-    return is_field(lines[0]) and max(map(len, lines)) == 2 and any(map(is_field, lines[1:]))
+    return is_field(lines[0]) and max(map(len, lines)) == len(lines[0]) and any(map(is_field, lines[1:]))
 
 
 def _count_header_bands(bands: list[Band], placed: list[list[Entries]], width: float) -> int:
@@ -117,6 +119,8 @@ def _count_header_bands(bands: list[Band], placed: list[list[Entries]], width: f
 
 def _count_header_lines(lines: list[Entries]) -> int:
     """Count the bold lines at the top, or else those above the first row of figures."""
+    if len(lines) >= MIN_PLAIN_ROWS and lines[1][-1].fragment.bold and _heads_entries(lines):
+        return 1
     bold = labels = 0
     for count, line in enumerate(lines[: MAX_HEADER_LINES + 1]):
         gap = gap_between(lines[count - 1], line) if count else 0.0
@@ -129,6 +133,13 @@ def _count_header_lines(lines: list[Entries]) -> int:
             return count if labels <= 1 else bold
         labels += not line[0].first and not line[0].fragment.text[0].islower()
     return bold if bold < min(len(lines), MAX_HEADER_LINES) else 0
+
+
+def _heads_entries(lines: list[Entries]) -> bool:
+    """Tell whether plain words stand over rows that are all bold, as the entries of a form are."""
+    return not any(e.fragment.bold or is_number(e.fragment.text) for e in lines[0]) and all(
+        len(line) <= len(lines[0]) and all(entry.fragment.bold for entry in line) for line in lines[1:]
+    )
 
 
 def header_levels(lines: list[Entries]) -> list[Entries]:

@@ -25,7 +25,7 @@ Cells = dict[int, Fragment]
 
 def lines_to_rows(lines: list[Entries], widths: list[float]) -> list[Entries]:
     """`widths` are those of the longest line in each column."""
-    lines = interleaved(lines)
+    lines = interleaved(_with_centred_items(lines))
     gaps = [gap_between(a, b) for a, b in pairwise(lines)]
     between_rows = [gap for gap, line in zip(gaps, lines[1:], strict=True) if not line[0].first]
     usual = median(between_rows) if between_rows else max(gaps, default=0.0)
@@ -56,6 +56,32 @@ def lines_to_rows(lines: list[Entries], widths: list[float]) -> list[Entries]:
         for entry in line:
             above[entry.first] = entry.fragment
     return rows
+
+
+def _with_centred_items(lines: list[Entries]) -> list[Entries]:
+    """Join the three lines of an item whose other cells are centred on its description."""
+    if sum([len(line) == 1 for line in lines]) < 2:
+        return lines
+    joined, at = [], 0
+    while at < len(lines):
+        count = 3 if at + 2 < len(lines) and _is_centred_item(lines, at) else 1
+        joined.append([entry for line in lines[at : at + count] for entry in line])
+        at += count
+    return joined
+
+
+def _is_centred_item(lines: list[Entries], at: int) -> bool:
+    """Tell whether a row lies between two lone lines of one of its cells, with more white around them."""
+    first, row, last = lines[at : at + 3]
+    if len(first) > 1 or len(last) > 1 or len(row) < 2 or first[0].fragment.text[-1] == ":":
+        return False
+    top, foot = first[0].fragment, last[0].fragment
+    cell = next((entry.fragment for entry in row if entry.first == first[0].first), None)
+    if not cell or top.bold != cell.bold or not abs(top.left - cell.left) < 1 > abs(foot.left - cell.left):
+        return False
+    inner = max(gap_between(first, row), gap_between(row, last))
+    outer = [gap_between(lines[i], lines[i + 1]) for i in (at - 1, at + 2) if 0 <= i < len(lines) - 1]
+    return inner < MAX_LINE_GAP_EM and all(gap > inner + MIN_CLOSER_EM for gap in outer)
 
 
 def holds_several_rows(lines: list[Entries], widths: list[float], band_count: int) -> bool:
@@ -156,6 +182,11 @@ def _least_gap_above_rows(lines: list[Entries], gaps: list[float]) -> float:
     return min((gap for gap, line in zip(gaps, lines[1:], strict=True) if len(line) > 1), default=0.0)
 
 
+def _is_total(item: Cells) -> bool:
+    """Tell whether it is an indented label and one more cell. A line under it is another, left blank."""
+    return len(item) == 2 and 0 not in item
+
+
 def _describes(line: Entries, item: Cells, is_close: bool) -> bool:
     """Tell whether a lone line says more about the item above it, which has an amount on its first line.
 
@@ -166,6 +197,7 @@ def _describes(line: Entries, item: Cells, is_close: bool) -> bool:
         len(line) == 1
         and column in item
         and (column > 0 or is_close)
+        and not _is_total(item)
         and text.bold <= item[column].bold
         and any(at > column and is_amount(cell.text) for at, cell in item.items())
     )
@@ -175,6 +207,7 @@ def _is_rest_of_item(line: Entries, item: Cells) -> bool:
     """Tell whether a line has no label or amount, and keeps clear of the figures of the item above it."""
     return (
         line[0].first > 0
+        and not _is_total(item)
         and any(at > line[-1].last and is_amount(cell.text) for at, cell in item.items())
         and not any(entry.fragment.bold or is_amount(entry.fragment.text) for entry in line)
         and not any(e.first <= at <= e.last and is_number(item[at].text) for e in line for at in item)

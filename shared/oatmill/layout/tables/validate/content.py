@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from itertools import islice, pairwise, starmap, takewhile
 
-from oatmill.layout.lexicon import PAGE_WORDS
+from oatmill.layout.lexicon import PAGE_WORDS, POSTAL_LINE
 from oatmill.layout.tables.region import FreeText, Region
+from oatmill.layout.tables.structure.colon_rows import has_lone_colons
 from oatmill.layout.tables.structure.entries import misalignment
 from oatmill.layout.tables.structure.rows import Row
 from oatmill.layout.tables.table import TableCell
@@ -44,8 +45,10 @@ MAX_CAPTION_LINES, MAX_CAPTION_DISTANCE_EM = 3, 6.0
 MAX_MISALIGNMENT_EM = 0.3
 # Between rulings, a column's first cells are enough to tell how it is aligned.
 MAX_SAMPLE = 12
-# A closing bracket or a sign hangs this far past the figures of its column.
-MAX_HANG_EM = 1.0
+# A closing bracket or a spaced per cent sign hangs this far past the figures of its column.
+MAX_HANG_EM = 1.5
+# No more addresses than this stand side by side.
+MAX_ADDRESS_BLOCKS = 3
 # A ruling between two rows covers this share of the table's width.
 MIN_RULED_SHARE = 0.8
 
@@ -55,6 +58,7 @@ _has_long_word = re.compile(r"[^\W\d_]{3}|[\u3040-\ud7ff]").search
 _is_page_number = re.compile(r"\d{1,3}|[ivxlc]{1,6}").fullmatch
 _hangs = re.compile(r"\d ?(?:[)%*-]+|CR|DR)$").search
 _has_unit = re.compile(r"[-–−+<>~*$€£¥(. ]*\d[\d., ]*\S{0,4}").fullmatch
+_is_figure_or_code = re.compile(r"[<>≤≥~ ]*[A-Z]{0,3}[\d ./%-]*\d%?").fullmatch
 
 # The cells of a column that have text.
 Column = list[TableCell]
@@ -88,6 +92,8 @@ def is_table(cells: list[TableCell], rows: list[Row], region: Region, free: Free
         return False
     if evidence == "rulings":
         return 2 * sum(_is_aligned(column[:MAX_SAMPLE]) for column in columns) > len(columns)
+    if _are_addresses(columns) and not has_lone_colons(region.lines):
+        return False
     is_header_alone = len(rows) <= MIN_ROWS and all(cell.fragments[0].bold for cell in filled)
     return (
         not is_header_alone
@@ -222,6 +228,9 @@ def _stands_without_rulings(columns: list[Column], filled: list[TableCell], row_
     body = filled[len(header) :]
     is_headed = len(header) > 1 and all(cell.fragments[0].bold for cell in header)
     is_headed = is_headed and not all(cell.fragments[0].bold for cell in body)
+    # A form sets its entries in bold, under plain headers.
+    if len(header) > 2 and not any(cell.fragments[0].bold for cell in header):
+        is_headed = row_count >= MIN_ROWS and all(cell.fragments[0].bold for cell in body)
     # The figures on a chart's bars wander from column to column.
     if MIN_ROWS * sum(c.column_span > 1 and bool(is_number(c.fragments[0].text)) for c in filled) > row_count:
         return False
@@ -230,7 +239,10 @@ def _stands_without_rulings(columns: list[Column], filled: list[TableCell], row_
         is_headed = is_headed or (amounts > 0 and filled[0].header)
         if is_headed and amounts and len(columns) > 2:
             return True
-        return is_headed and len(columns) > 2 and _share(body, _is_quantity) >= MIN_KIND_SHARE
+        is_whole_row = len(body) == len(header) == len(columns) and _share(body, _is_figure_or_code) > 0
+        return (
+            is_headed and len(columns) > 2 and (is_whole_row or _share(body, _is_quantity) >= MIN_KIND_SHARE)
+        )
     figures = _count_figure_columns(columns)
     if figures < 2 and _share(columns[0], lambda text: text.endswith(":")) >= MIN_KIND_SHARE:
         return False
@@ -247,6 +259,21 @@ def _count_figure_columns(columns: list[Column]) -> int:
     return int(sum(_share(column, _has_digit) >= MIN_KIND_SHARE for column in columns[1:]) > 1)
 
 
+def _are_addresses(columns: list[Column]) -> bool:
+    """Tell whether an address runs down a column over several rows, as in a letterhead or under "Bill to"."""
+    if len(columns) > MAX_ADDRESS_BLOCKS or _share(columns[-1], is_amount) >= MIN_KIND_SHARE / 2:
+        return False
+    for column in columns:
+        texts = [[line.text for line in cell.fragments] for cell in column]
+        postal = sum(
+            any(_has_digit(t) and " " in t and POSTAL_LINE.search(t) for t in cell) for cell in texts
+        )
+        # A column of addresses has one in each row but the header.
+        if 0 < postal < len(column) - 1 and _share(column, _has_word) >= MIN_KIND_SHARE:
+            return True
+    return False
+
+
 def _are_blocks(columns: list[Column], body: list[TableCell]) -> bool:
     """Lists or authors' addresses side by side, each under a bold name."""
     has_addresses = all(any("@" in f.text for cell in column for f in cell.fragments) for column in columns)
@@ -258,7 +285,7 @@ def _is_announced(region: Region, rows: list[Row], free: FreeText) -> bool:
     _, top, _, bottom = region.rect
     for header, row in pairwise(rows):
         if header.is_header and not row.is_header and _is_ruled_off(row, region):
-            return len(rows) >= MIN_ROWS
+            return len(rows) >= MIN_ROWS or is_amount(row.entries[-1].fragment.text)
     reach = MAX_CAPTION_DISTANCE_EM * region.lines[0][0].size
     nearby = (line for step in (-1, 1) for line in islice(free.beyond(region, step), MAX_CAPTION_LINES))
     return any(names_table(line[0].text) and top - reach < line[0].top < bottom + reach for line in nearby)

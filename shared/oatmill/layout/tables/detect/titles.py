@@ -1,0 +1,135 @@
+"""Cut a region at the titles in it, which its rulings or its columns happen to take in."""
+
+from oatmill.layout.tables.detect.figure_rows import is_figure_row
+from oatmill.layout.tables.region import Region, TextLine, bounds_of, middle_of
+from oatmill.layout.tables.rulings import Rulings, between
+from oatmill.layout.tables.wording import ends_in_amount, is_amount, is_figure, is_number
+
+# One step up the printer's scale; and the size that makes a title even inside a grid.
+LARGER_RATIO, LARGER_IN_GRID_RATIO = 1.08, 1.2
+# A title has this much more white above it than the rows before it have between them.
+MIN_EXTRA_WHITE_EM = 0.35
+# The lines of a header that wraps are closer than this.
+MIN_TITLE_GAP_EM = 0.45
+# A title starts this near to the table's side, or is centred on it to within this.
+MAX_OFFSET_EM = 1.0
+MAX_TITLE_WORDS = 12
+# A title that starts this far left of the header lacks a cell's padding.
+MIN_OUTDENT_EM = 0.25
+# Fewer lines over a header's first column may be the rest of it.
+MIN_LETTERHEAD_LINES = 3
+
+
+def between_titles(region: Region, rulings: Rulings) -> list[Region]:
+    """Return the parts, or nothing if there is no title: at the top, at the foot or over a new header."""
+    lines = region.lines
+    cuts = [at for at, line in enumerate(lines) if len(line) == 1 and _is_title(at, region, rulings)]
+    if not cuts:
+        start = _header_under_letterhead(region)
+        return [_part(region, start, len(lines), rulings)] if start else []
+    return [
+        _part(region, above + 1, below, rulings)
+        for above, below in zip([-1, *cuts], [*cuts, len(lines)], strict=True)
+        if any(len(line) > 1 for line in lines[above + 1 : below])
+    ]
+
+
+def _header_under_letterhead(region: Region) -> int:
+    """Return the place of the header over the first amount, if white parts it from several lines of text."""
+    lines = region.lines
+    at = next((at for at, line in enumerate(lines) if ends_in_amount(line)), 0) - 1
+    if at < MIN_LETTERHEAD_LINES or region.evidence == "grid" or not _heads_rows(lines[at], [lines[at + 1]]):
+        return 0
+    first = lines[at][0]
+    is_apart = first.top - lines[at - 1][0].bottom > first.size
+    flush = sum(line[0].left < first.right for line in lines[:at])
+    return at if is_apart and flush >= MIN_LETTERHEAD_LINES and not any(map(is_figure_row, lines[:at])) else 0
+
+
+def _is_title(at: int, region: Region, rulings: Rulings) -> bool:
+    lines = region.lines
+    text, cell = lines[at][0], lines[at - 1 if at else -1][-1]
+    if not (text.bold or text.size >= LARGER_RATIO * cell.size) or len(lines) < 3:
+        return False
+    if len(text.words) > MAX_TITLE_WORDS or is_number(text.text) or not _is_placed(lines[at], region):
+        return False
+    if not at:
+        return _opens(region, rulings)
+    if region.evidence == "grid" or not _stands_apart(at, lines):
+        return False
+    if at == len(lines) - 1:
+        return any(map(is_figure_row, lines[-4:]))
+    return at + 2 < len(lines) and _heads_rows(lines[at + 1], lines[at + 2 : at + 5])
+
+
+def _is_placed(line: TextLine, region: Region) -> bool:
+    text, (left, _, right, _) = line[0], region.rect
+    offset = min(text.left - left, abs(text.left + text.right - left - right) / 2)
+    return offset < MAX_OFFSET_EM * text.size
+
+
+def _opens(region: Region, rulings: Rulings) -> bool:
+    """Tell whether the first line stands over a whole header, and is no level or wrapped line of it."""
+    title, header, *body = region.lines
+    text = title[0]
+    # Headers of one line are centred on those of two.
+    if body[1:] and body[0][0].top < header[0].bottom:
+        header = sorted(header + body.pop(0), key=lambda cell: cell.left)
+    if len(header) < 2 or is_figure_row(header) or text.text[-1] == ":":
+        return False
+    ratio = text.size / max([fragment.size for fragment in header])
+    if region.evidence == "grid":
+        return ratio >= LARGER_IN_GRID_RATIO
+    if ratio >= LARGER_RATIO:
+        return True
+    white, outdent = (header[0].top - text.bottom) / text.size, (header[0].left - text.left) / text.size
+    is_apart = (
+        white > MIN_TITLE_GAP_EM
+        or MIN_OUTDENT_EM < outdent < MAX_OFFSET_EM
+        or any(
+            start <= header[0].left and header[-1].right <= end
+            for _, start, end in between(rulings.horizontal, middle_of(title), middle_of(header))
+        )
+    )
+    return is_apart and len(header) >= max(map(_count_cells, body)) and _heads_rows(header, body[:3])
+
+
+def _count_cells(line: TextLine) -> int:
+    return sum([any(map(str.isalnum, fragment.text)) for fragment in line])
+
+
+def _stands_apart(at: int, lines: list[TextLine]) -> bool:
+    text = lines[at][0]
+    white = text.top - lines[at - 1][0].bottom
+    usual = lines[at - 1][0].top - lines[at - 2][0].bottom if at > 1 else 0.0
+    return white > min(usual, text.size) + MIN_EXTRA_WHITE_EM * text.size
+
+
+def _heads_rows(header: TextLine, body: list[TextLine]) -> bool:
+    """Tell whether a line of words stands over a row with digits where it has none."""
+    row = max(body, key=len)
+    return (
+        len(header) > 1
+        and not any(is_figure(cell.text) for cell in header)
+        and 2 * len(header) > _count_cells(row)
+        and (
+            any(is_amount(cell.text) for cell in row)
+            or (header[-1].bold > row[-1].bold and len(row) > 1)
+            or sum(cell.text[-1].isdigit() for cell in row) > 1
+        )
+    )
+
+
+def _part(region: Region, start: int, stop: int, rulings: Rulings) -> Region:
+    """Return some of the lines, from the ruling over the first to that under the last, if these are near."""
+    lines = region.lines
+    left, top, right, bottom = region.rect
+    _, first, _, last = bounds_of(lines[start:stop])
+    reach = lines[start][0].size
+    if start:
+        above = between(rulings.horizontal, max(lines[start - 1][0].bottom, first - reach), first)
+        top = above[-1][0] if above else first
+    if stop < len(lines):
+        below = between(rulings.horizontal, last, min(lines[stop][0].top, last + reach))
+        bottom = below[0][0] if below else last
+    return Region((left, top, right, bottom), region.evidence, lines[start:stop])
