@@ -61,3 +61,8 @@ def test_box_in_a_grid_is_named_by_its_row_and_its_column():
 
 def test_label_of_a_box_may_have_a_value_too():
     assert ticks("☒ Other: Spelt") == [("Other:", True), ("Other:", "Spelt")]
+
+
+def test_answer_that_wraps_to_the_next_line_keeps_its_own_box():
+    question = "Say whether the mill has sent in all of its reports. Yes ☒"
+    assert ticks(question, "No ☐") == [("Yes", True), ("No", False)]

@@ -207,7 +207,7 @@ def _are_two_rows(upper: Phrase, lower: Phrase, page: Neighbours) -> bool:
         return True
     if not own or not other or own is other:
         return False
-    return other.is_figure or (own.is_figure and lower.has_colon)
+    return other.is_figure or (own.is_figure and lower.has_colon) or (own.is_box and other.is_box)
 
 
 def _reads_on(upper: Phrase, lower: Phrase) -> bool:
