@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from oatmill.layout.tables.wording import is_number
 from oatmill.layout.text.fragments import Fragment, rows_of
 
 # The turned lines of one header are closer than this.
@@ -21,6 +22,9 @@ def level_headers(turned: list[Fragment], upright: list[Fragment]) -> list[Fragm
     near = [f for f in upright if top < f.bottom and f.top < bottom + MAX_DROP_EM * foot.size]
     cells = max(rows_of([f for f in near if f.top >= bottom - 1]), key=len, default=[])
     if len(headers) < MIN_HEADERS or 2 * len(cells) <= len(headers):
+        return []
+    # A chart's turned labels have its legend under them, and no figures.
+    if not any(is_number(cell.text) for cell in cells):
         return []
     # The header over the labels is often upright, and may stand anywhere in the tall row.
     beside = rows_of([f for f in near if f.top < bottom - 1 and f.right < headers[0].left])

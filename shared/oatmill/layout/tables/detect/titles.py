@@ -18,6 +18,8 @@ MAX_TITLE_WORDS = 12
 MIN_OUTDENT_EM = 0.25
 # Fewer lines over a header's first column may be the rest of it.
 MIN_LETTERHEAD_LINES = 3
+# A line with more parts is a row already.
+MAX_LETTERHEAD_BLOCKS = 3
 
 
 def between_titles(region: Region, rulings: Rulings) -> list[Region]:
@@ -37,13 +39,15 @@ def between_titles(region: Region, rulings: Rulings) -> list[Region]:
 def _header_under_letterhead(region: Region) -> int:
     """Return the place of the header over the first amount, if white parts it from several lines of text."""
     lines = region.lines
-    at = next((at for at, line in enumerate(lines) if ends_in_amount(line)), 0) - 1
-    if at < MIN_LETTERHEAD_LINES or region.evidence == "grid" or not _heads_rows(lines[at], [lines[at + 1]]):
+    if region.evidence == "grid" or len(lines[0]) > MAX_LETTERHEAD_BLOCKS:
+        return 0
+    at = next((at for at, line in enumerate(lines) if is_figure_row(line)), 0) - 1
+    if at < MIN_LETTERHEAD_LINES or not ends_in_amount(lines[at + 1]):
         return 0
     first = lines[at][0]
     is_apart = first.top - lines[at - 1][0].bottom > first.size
     flush = sum(line[0].left < first.right for line in lines[:at])
-    return at if is_apart and flush >= MIN_LETTERHEAD_LINES and not any(map(is_figure_row, lines[:at])) else 0
+    return at if is_apart and flush >= MIN_LETTERHEAD_LINES and _heads_rows(lines[at], [lines[at + 1]]) else 0
 
 
 def _is_title(at: int, region: Region, rulings: Rulings) -> bool:
