@@ -116,6 +116,16 @@ def test_upload_is_reprocessed_and_then_erased_with_word_of_what_stays(page, ser
     expect(page.locator("#stage")).to_contain_text("The stack has no such upload")
 
 
+def test_upload_that_was_refused_can_be_erased_though_it_has_no_document(page, served):
+    served.put("refused.pdf", text_pdf(), {"oatmill-no-such-option": "1"})
+    assert served.receipt("refused.pdf")["id"] is None
+    page.goto(f"{served.api}/#upload=refused.pdf")
+    press(page, "Erase")
+    page.get_by_role("dialog").get_by_role("button", name="Erase").click()
+    expect(page.locator("#stage")).to_contain_text("Erased.")
+    assert uploads_named(served, "refused.pdf") == []
+
+
 def test_upload_with_the_default_exports_opens_and_says_what_is_missing(page, served):
     rows = [ITEMS[0], *((f"Lot {n}", "5", "2.00", "10.00") for n in range(54))]
     first = show("Stock", 72, 740, 24, "B") + ruled_table(rows[:29], top=710)

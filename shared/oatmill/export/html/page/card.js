@@ -33,7 +33,7 @@ function drawEnding(job) {
   if (job.phase === "ended")
     return drawCard(job.name, html("p", { role: "status" }, html("b", {}, `${job.text}. `), job.explanation));
   const [explanation, ...remedies] = explainFailure(job);
-  const isStored = job.receipt && job.error.reason !== "not_found";
+  const isStored = (job.receipt?.id || job.receipt?.error) && job.error.reason !== "not_found";
   const fault = html("span", { class: "failed" });
   const erase = () => askToErase(job).catch((error) => (fault.textContent = error.message));
   return drawCard(
@@ -41,7 +41,7 @@ function drawEnding(job) {
     html("p", { role: "alert" }, html("b", { class: "failed" }, `${job.text}. `), explanation),
     remedies,
     isStored && html("p", { class: "quiet" }, `The file is stored, at ${job.receipt.source}`),
-    isStored && job.receipt.id && drawChoices(drawReprocess(job), html("button", { click: erase }, "Erase"), fault),
+    isStored && drawChoices(job.receipt.id && drawReprocess(job), html("button", { click: erase }, "Erase"), fault),
   );
 }
 

@@ -115,6 +115,7 @@ class StoredUpload extends Job {
 
   // How many other uploads have the same bytes and options, and so the same results.
   async countOthers(signal) {
+    if (!this.receipt.id) return 0;
     const { keys } = await callApi("GET", this.documentRoute, { signal }).catch(unlessMissing({ keys: [] }));
     return keys.filter((key) => key !== this.key).length;
   }
@@ -128,7 +129,8 @@ class StoredUpload extends Job {
   }
 
   async eraseResults(text, signal) {
-    await callApi("DELETE", this.documentRoute, { signal }).catch(unlessMissing());
+    // An upload that was refused has no document, and is erased by its key.
+    await callApi("DELETE", this.receipt.id ? this.documentRoute : this.route, { signal }).catch(unlessMissing());
     return { phase: "ended", text, explanation: `All that was read from it is erased. ${this.leftBehind}` };
   }
 
@@ -141,7 +143,6 @@ class StoredUpload extends Job {
       const look = () => this.fetchReceipt(signal).catch(unlessMissing());
       const receipt = this.key && (await this.poll(look, (one) => !one || one.id || !one.pending, signal));
       if (!receipt) return ended("Nothing was stored.");
-      if (!receipt.id) return ended(`The stack had already refused it. ${this.leftBehind}`);
       if (await this.countOthers(signal))
         return ended("It stays stored and listed: another upload of the same file shares its results.");
       return this.eraseResults("Cancelled", signal);
