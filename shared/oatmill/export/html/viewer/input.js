@@ -8,6 +8,7 @@ class Input {
     keydown: (event) => this.onKey(event),
     pointermove: (event) => this.onPointer(event),
     pointerleave: (event) => this.onPointer(event),
+    wheel: () => this.viewer.tip.hide(),
   };
 
   constructor(viewer) {

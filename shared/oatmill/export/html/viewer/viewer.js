@@ -183,7 +183,6 @@ class Viewer {
   // The other side follows. While what is picked is in view, that is the place, and the other side keeps it in view.
   onScroll(side) {
     side.placedAt = undefined;
-    this.tip.hide();
     const other = this.sides.find((one) => one !== side);
     const isAtPicked = this.showsPicked(side);
     if (!isAtPicked) other?.follow(side);
