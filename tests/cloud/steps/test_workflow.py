@@ -200,7 +200,7 @@ def test_old_result_stays_while_a_new_build_reads_and_after_it_fails(world):
     before = world.process("a.pdf", FIRST)
     world.stack.settings.build_id = "next"
     world.deliver(world.put("a.pdf", FIRST))
-    assert world.receipt("a.pdf") == before.model_copy(update={"pending": True, "pages_done": 1})
+    assert world.receipt("a.pdf") == before.model_copy(update={"pending": True, "pages_done": 0})
     job = Job(id=before.id, token=world.stack.table.document(before.id).claim.token)
     assert merge(MergeRequest(job=job, give_up=True), world.stack).error.code == "internal"
     assert world.receipt("a.pdf") == before
