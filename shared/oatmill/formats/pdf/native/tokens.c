@@ -66,9 +66,29 @@ static void add_tokens(Page *page, Token token) {
     ADD(page->tokens, Token) = token;
 }
 
+/* Kerning may tuck a letter this far under the one before, as a share of its box's height. */
+static const double MAX_KERNING = 0.2;
+
+/* Where each glyph is drawn by itself, as Chromium does, PDFium may take a sparse page for vertical writing,
+   and end a line after each letter. */
+static void drop_false_line_ends(Page *page) {
+    Code *codes = ITEMS(page->text, Code);
+    for (int at = 1; at + 2 < COUNT(page->text, Code); at++) {
+        if (codes[at] != '\r' || codes[at + 1] != '\n') continue;
+        int last = at - 1, next = at + 2;
+        if (is(codes[last], SPACE) || is(codes[next], SPACE) || is(codes[last], RIGHT_TO_LEFT)) continue;
+        Rect before = loose_box(page, last), after = loose_box(page, next);
+        double gap = after.left - before.right, height = height_of(before);
+        bool is_level = height > 0 && after.top == before.top && after.bottom == before.bottom;
+        if (is_level && after.left > before.left && -MAX_KERNING * height <= gap && gap <= MAX_TOUCHING * height)
+            codes[at] = codes[at + 1] = FILLER;
+    }
+}
+
 void split_into_tokens(Page *page, bool has_tracked_spaces) {
     Text text = {ITEMS(page->text, Code), COUNT(page->text, Code)};
     List cuts = {0};
+    drop_false_line_ends(page);
     mend_clusters(page, &cuts);
     if (has_tracked_spaces && !cuts.bytes) find_tracked_spaces(page, text, &cuts);
     ADD(cuts, int) = text.length;
