@@ -80,11 +80,15 @@ def test_vertical_lines_are_read_from_the_right():
 
 def test_glyphs_drawn_one_by_one_on_a_sparse_page_make_words():
     def glyph_by_glyph(text, x, y):
-        return " ".join(show(letter, x + 6 * at, y, 10, "C") for at, letter in enumerate(text) if letter != " ")
+        return " ".join(
+            show(letter, x + 6 * at, y, 10, "C") for at, letter in enumerate(text) if letter != " "
+        )
 
     # Lines that are close together, and far apart across the page, make PDFium take it for vertical writing.
     lines = ["Oatford Mill", "12 Harbour Rd", "Total 1,073.00"] * 2
-    content = " ".join(glyph_by_glyph(line, 72 + 400 * (at > 2), 720 - 7 * (at % 3) * 1.2) for at, line in enumerate(lines))
+    content = " ".join(
+        glyph_by_glyph(line, 72 + 400 * (at > 2), 720 - 7 * (at % 3) * 1.2) for at, line in enumerate(lines)
+    )
     pdf = content_pdf(content)
     assert "O\r\na\r\nt" in pypdfium2.PdfDocument(pdf)[0].get_textpage().get_text_range()
     assert words_of(extract(pdf, blocks="word")).split() == " ".join(lines).split()

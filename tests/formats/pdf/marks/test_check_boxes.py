@@ -144,3 +144,10 @@ def test_picture_of_a_box_is_a_check_box():
 def test_icons_are_no_check_boxes():
     badge = "0 0 10 10 re f 1 g " + circle(2, "f")
     assert " ".join(pictured(badge, circle(5, "S"), badge).split()) == " ".join(LABELS)
+
+
+@pytest.mark.parametrize(("scale", "expected"), [(1.2, "☒ Pay by card"), (2.15, "Pay by card")])
+def test_lone_frame_with_a_drawing_is_an_icon_if_it_dwarfs_its_label(scale, expected):
+    drawn = f"q .5 w {scale} 0 0 {scale} 72 {703 - 5 * scale} cm {SQUARE}{CROSS} Q "
+    pdf = content_pdf(drawn + show("Pay by card", 78 + 10 * scale, 700, size=10))
+    assert oatmill.extract(pdf).text().strip() == expected

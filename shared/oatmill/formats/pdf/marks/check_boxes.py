@@ -20,6 +20,8 @@ WHITE, MIN_TINT, MAX_TINT_DRIFT = 255, 190, 6
 MAX_TICK_STROKES = 2
 # A frame lies within this share of a box's size from its edge.
 RIM = 0.2
+# A larger frame with a drawing in it, and no empty one beside it, is an icon.
+MAX_LONE_BOX_EM = 2.0
 # A legend lies within this many of its swatches from the chart, whose bars are this many times as large.
 LEGEND_REACH, MIN_BAR_RATIO = 12, 4
 MAX_BARS = 8
@@ -132,6 +134,8 @@ def _stands_alone(seen: _Seen, closeup: Closeup) -> bool:
         return False
     # An empty square at the end of a line ends a proof.
     if seen.state == "empty" and label.left < left and label.text[-1] not in ":?":
+        return False
+    if seen.state == "ticked" and not square.inside and square.size > MAX_LONE_BOX_EM * label.style.size:
         return False
     rim = RIM * square.size
     far_side = _flanks(square)[label.left < left]
