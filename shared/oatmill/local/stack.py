@@ -132,7 +132,7 @@ def _resume(stack: LocalStack, port: int) -> None:
     for id in claimed:
         table.change_document(id, _interrupted)
     for id in half_erased:
-        table.begin_erasing(id, lease_until=0)
+        table.erasures.begin(id, lease_until=0)
     begin_work(port)
     usual = load_template()["Parameters"]["ReprocessBudget"]["Default"]
     Operations(stack.client).reprocess(SweepRequest(budget=len(claimed) + len(half_erased) + usual))

@@ -65,7 +65,10 @@ def test_erasure_is_announced_and_leaves_no_trace_of_the_key(world, each_fault):
         run(lambda id=id: erase(id, world.stack))
         stored = str(world.stack.table.dynamo.scan()["Items"]) + str(world.keys(""))
         assert (key in stored, id in stored, world.events("Document Erased")[-1]["id"]) == (False, False, id)
-        assert (world.stack.table.attempts_erased(id), bool(world.stack.table.erased_upload(key))) == (
+        assert (
+            world.stack.table.erasures.attempts_erased(id),
+            bool(world.stack.table.erasures.erased_upload(key)),
+        ) == (
             1,
             True,
         )

@@ -69,5 +69,5 @@ def test_lists_tags_and_marks_of_release_0_2_are_read(world):
         ((upload, document, receipt),), _ = find_uploads(search, 10, None, table)
         assert json.loads((folder / "receipt.json").read_text()).items() <= receipt.model_dump().items()
     assert (upload.model_extra, document.model_extra, table.readings(document.sha256)) == ({}, {}, [document])
-    assert table.erased_upload("in/erased.pdf").etag
+    assert table.erasures.erased_upload("in/erased.pdf").etag
     assert list_old_uploads(0, world.stack)

@@ -20,9 +20,9 @@ def erase(id: str, stack: Stack) -> bool:
     """Says whether there was anything. Called again after a crash, it finishes the work."""
     # The mark comes first and goes last: no attempt can publish or begin while it is there.
     began = timestamp()
-    found, sha1hex = stack.table.begin_erasing(id, int(time.time()) + ERASE_SECONDS)
+    found, sha1hex = stack.table.erasures.begin(id, int(time.time()) + ERASE_SECONDS)
     for key in list(stack.table.linked_keys(id)):
-        stack.table.remove_upload(key, id, began)
+        stack.table.erasures.remove_upload(key, id, began)
         refresh_receipt(key, stack)
         stack.table.unlink(id, key)
         found = True
@@ -31,13 +31,13 @@ def erase(id: str, stack: Stack) -> bool:
     found = any([found, _empty(document_prefix(id), stack), _empty(work_prefix(id), stack)])
     if sha1hex:
         send_document_erased(id, sha1hex, stack)
-    stack.table.end_erasing(id)
+    stack.table.erasures.end(id)
     return found
 
 
 def erase_refused(upload: UploadItem, stack: Stack) -> None:
     """Forget an upload that failed before it had a document."""
-    stack.table.remove_refused(upload)
+    stack.table.erasures.remove_refused(upload)
     settle(upload.key, stack)
 
 

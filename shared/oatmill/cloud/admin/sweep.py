@@ -82,7 +82,7 @@ def _suspects(now: int, dry_run: bool, stack: Stack) -> Iterator[Callable[[], Pl
 
 
 def _half_erased(id: str, stack: Stack) -> Plan | None:
-    if not stack.table.is_erasing(id):
+    if not stack.table.erasures.is_erasing(id):
         return None
     return Chore(cause="erasing", action="delete", subject=id), partial(erase, id, stack)
 

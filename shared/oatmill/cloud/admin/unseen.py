@@ -10,9 +10,9 @@ from oatmill.cloud.admin.chores import Plan
 from oatmill.cloud.messages import Chore, Notice
 from oatmill.cloud.storage import objects, uploads
 from oatmill.cloud.storage.clients import Stack
+from oatmill.cloud.storage.erasures import REMEMBER_SECONDS
 from oatmill.cloud.storage.items import UploadItem
 from oatmill.cloud.storage.keys import MAX_KEY_BYTES
-from oatmill.cloud.storage.table import REMEMBER_SECONDS
 from oatmill.errors import SourceMissing
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def _is_known(seen: _Seen, upload: UploadItem | None, stack: Stack) -> bool:
     if upload:
         is_described = upload.etag == seen.etag and upload.modified in (None, seen.modified)
         return is_described or (upload.queued or 0) > seen.modified
-    erased = stack.table.erased_upload(seen.key)
+    erased = stack.table.erasures.erased_upload(seen.key)
     return erased is not None and erased.was(seen.etag, seen.modified)
 
 

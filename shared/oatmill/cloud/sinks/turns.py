@@ -10,7 +10,7 @@ from boto3.dynamodb.conditions import Attr
 
 from oatmill.cloud.steps.leases import LEASE_MARGIN_SECONDS
 from oatmill.cloud.storage.items import FORMAT_VERSION
-from oatmill.cloud.storage.table import unless_overtaken
+from oatmill.cloud.storage.schema import unless_overtaken
 
 if TYPE_CHECKING:
     from mypy_boto3_dynamodb.service_resource import Table as DynamoTable

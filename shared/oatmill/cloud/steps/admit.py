@@ -132,7 +132,7 @@ def _claim(
         if item is None and notice.id:
             return None  # erased while the notice waited
         # A merge from before an erasure may still be writing its revision, so its number is not used again.
-        item = item or fresh.model_copy(update={"attempt": stack.table.attempts_erased(job.id)})
+        item = item or fresh.model_copy(update={"attempt": stack.table.erasures.attempts_erased(job.id)})
         return claims.take(item, claim, now, lease_until, again=bool(notice.again))
 
     return stack.table.change_document(job.id, edit)

@@ -1,43 +1,33 @@
-"""The DynamoDB table. Every read by key is consistent, and every change is conditional on what was read.
+"""The DynamoDB table. Every read by key is consistent, and every change is conditional on what was read."""
 
-pk              sk                  item
-document#<id>   document            `Document`, or a mark while it is being erased
-document#<id>   upload#<hash>       a key that holds the document, or once did
-document#<id>   revision#<name>     when a revision was superseded
-erased#<hash>   attempts            how many an erased document had, by the SHA-256 of its id, for a while
-sha256#<hash>   <id>                a reading of these bytes with options of its own
-upload#<hash>   upload              `Upload`, by the SHA-256 of its key
-upload#<hash>   erased              `ErasedUpload`
-uploads#<list>  <time>#<hash>       an entry in one of the `lists`
-sweep           bookmark            `Bookmark`
-sink#<name>#..  turn                whose turn it is to deliver a file to a sink; see `sinks.turns`
-sinks           secret              signs for the webhooks whose address has no secret
-"""
-
-import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, get_args
 from uuid import uuid4
 
 from boto3.dynamodb.conditions import Attr, ConditionBase, Key
-from botocore.exceptions import ClientError
 
+from oatmill.cloud.storage.erasures import Erasures
 from oatmill.cloud.storage.items import (
     FORMAT_VERSION,
     Bookmark,
     DocumentItem,
-    ErasedUpload,
     Status,
     TableItem,
     UploadItem,
     timestamp,
 )
-from oatmill.cloud.storage.keys import digest
 from oatmill.cloud.storage.lists import UploadLists
 from oatmill.cloud.storage.paging import pages, query
+from oatmill.cloud.storage.schema import (
+    BOOKMARK_KEY,
+    document_key,
+    link_key,
+    revision_key,
+    unless_overtaken,
+    upload_key,
+    variant_key,
+)
 
 if TYPE_CHECKING:
     from mypy_boto3_dynamodb.service_resource import Table as DynamoTable
@@ -51,10 +41,6 @@ INDEXES = {"sha1hex": "by-sha1hex", "document_id": "by-document-id", "status": "
 # DynamoDB refuses an index key that is longer, or empty.
 MAX_INDEX_KEY_BYTES = 2048
 
-# Longer than a notice can wait in the queue.
-REMEMBER_SECONDS = 15 * 86400
-
-_BOOKMARK_KEY = {"pk": "sweep", "sk": "bookmark"}
 _ENDED = ("done", "partial", "failed")
 
 
@@ -72,32 +58,32 @@ class Place(NamedTuple):
 class StateTable:
     def __init__(self, table: "DynamoTable") -> None:
         self.dynamo = table
-        self.lists = UploadLists(table)
+        self.lists, self.erasures = UploadLists(table), Erasures(self)
 
     def document(self, id: str) -> DocumentItem | None:
-        return self._get(_document_key(id), DocumentItem)[0]
+        return self._get(document_key(id), DocumentItem)[0]
 
     def upload(self, key: str) -> UploadItem | None:
-        return self._get(_upload_key(key), UploadItem)[0]
+        return self._get(upload_key(key), UploadItem)[0]
 
     def change_document(self, id: str, edit: Edit[DocumentItem]) -> DocumentItem | None:
         """Apply `edit` atomically, and return the item as it then stands."""
-        return self._change(_document_key(id), DocumentItem, edit)
+        return self._change(document_key(id), DocumentItem, edit)
 
     def change_upload(self, key: str, edit: Edit[UploadItem]) -> UploadItem | None:
         """Apply `edit` atomically, and return the item as it then stands."""
-        return self._change(_upload_key(key), UploadItem, edit)
+        return self._change(upload_key(key), UploadItem, edit)
 
     def bookmark(self) -> Bookmark:
-        return self._get(_BOOKMARK_KEY, Bookmark)[0] or Bookmark()
+        return self._get(BOOKMARK_KEY, Bookmark)[0] or Bookmark()
 
     def move_bookmark(self, **fields: object) -> None:
-        self._change(_BOOKMARK_KEY, Bookmark, lambda item: (item or Bookmark()).model_copy(update=fields))
+        self._change(BOOKMARK_KEY, Bookmark, lambda item: (item or Bookmark()).model_copy(update=fields))
 
     def note_variant(self, id: str) -> None:
         """Let a document whose id has more than its SHA-256 be found by that alone."""
         if "-" in id:
-            self._put(_variant_key(id), {})
+            self.put(variant_key(id), {})
 
     def readings(self, sha256: str) -> list[DocumentItem]:
         """Return the documents that have these bytes, under any options."""
@@ -106,85 +92,25 @@ class StateTable:
 
     def link(self, id: str, key: str) -> None:
         """File a key under its document. An index would not do: it cannot be read consistently."""
-        self._put(_link_key(id, key), {"key": key})
+        self.put(link_key(id, key), {"key": key})
 
     def unlink(self, id: str, key: str) -> None:
-        self.dynamo.delete_item(Key=_link_key(id, key))
+        self.dynamo.delete_item(Key=link_key(id, key))
 
     def is_linked(self, id: str, key: str) -> bool:
-        return "Item" in self.dynamo.get_item(Key=_link_key(id, key), ConsistentRead=True)
+        return "Item" in self.dynamo.get_item(Key=link_key(id, key), ConsistentRead=True)
 
     def is_registered(self, id: str, key: str) -> bool:
         return self.is_linked(id, key) and self.upload(key) is not None
 
-    def begin_erasing(self, id: str, lease_until: int) -> tuple[bool, str | None]:
-        """Replace the document with a mark that keeps new attempts out.
-
-        Says whether there was either, and gives the document's SHA-1, which the mark keeps for the event.
-        """
-        while True:
-            seen: Any = self.dynamo.get_item(Key=_document_key(id), ConsistentRead=True).get("Item", {})
-            sha1hex, attempt = seen.get("sha1hex") or seen.get("erased_sha1hex"), seen.get("attempt", 0)
-            mark = {
-                "status": "erasing",
-                "lease_until": lease_until,
-                "erased_sha1hex": sha1hex,
-                "attempt": attempt,
-            }
-            with unless_overtaken():
-                self._put(_document_key(id), mark, ConditionExpression=_has_stamp(seen.get("stamp")))
-                if attempt:
-                    self._put(_attempts_key(id), {"attempt": attempt, "expires": _forget_at()})
-                return bool(seen), sha1hex
-
-    def attempts_erased(self, id: str) -> int:
-        mark: Any = self.dynamo.get_item(Key=_attempts_key(id), ConsistentRead=True).get("Item", {})
-        return int(mark.get("attempt", 0))
-
-    def is_erasing(self, id: str) -> bool:
-        return self._get(_document_key(id), DocumentItem)[1] is BeingErased
-
-    def end_erasing(self, id: str) -> None:
-        if "-" in id:
-            self.dynamo.delete_item(Key=_variant_key(id))
-        with unless_overtaken():
-            self.dynamo.delete_item(Key=_document_key(id), ConditionExpression=Attr("status").eq("erasing"))
-
-    def remove_upload(self, key: str, id: str, erasure_began: str) -> None:
-        """Forget a key, or if it has come to hold another document, that it held this one."""
-        upload = self.upload(key)
-        if upload and upload.id == id:
-            self._forget(upload, Attr("id").eq(id), is_final=(upload.uploaded or "") <= erasure_began)
-        elif upload and upload.previous_id == id:
-            self.change_upload(key, partial(_without_previous, id))
-
-    def remove_refused(self, upload: UploadItem) -> None:
-        """Forget a key that has no document, unless it has been written since it was read."""
-        self._forget(upload, Attr("updated").eq(upload.updated), is_final=True)
-
-    def _forget(self, upload: UploadItem, condition: ConditionBase, is_final: bool) -> None:
-        """The file stays in the bucket. If this `is_final`, a repeat of its event does not bring it back."""
-        if is_final:
-            erased = ErasedUpload(
-                **upload.model_dump(include={"etag", "modified", "sequencer"}), expires=_forget_at()
-            )
-            self._put(_erased_key(upload.key), erased.model_dump(exclude_none=True))
-        self.lists.withdraw(upload)
-        with unless_overtaken():
-            self.dynamo.delete_item(Key=_upload_key(upload.key), ConditionExpression=condition)
-
-    def erased_upload(self, key: str) -> ErasedUpload | None:
-        fields = self.dynamo.get_item(Key=_erased_key(key), ConsistentRead=True).get("Item")
-        return ErasedUpload.model_validate(fields) if fields else None
-
     def note_superseded(self, id: str, revision: str, now: int) -> None:
-        self._put(_revision_key(id, revision), {"status": "superseded", "due": now})
+        self.put(revision_key(id, revision), {"status": "superseded", "due": now})
 
     def forget_revision(self, id: str, revision: str) -> None:
-        self.dynamo.delete_item(Key=_revision_key(id, revision))
+        self.dynamo.delete_item(Key=revision_key(id, revision))
 
     def old_revisions(self, id: str) -> Iterator[str]:
-        notes = Key("pk").eq(_document_key(id)["pk"]) & Key("sk").begins_with("revision#")
+        notes = Key("pk").eq(document_key(id)["pk"]) & Key("sk").begins_with("revision#")
         for item in self._query(KeyConditionExpression=notes, ConsistentRead=True):
             yield _name(item["sk"])
 
@@ -203,7 +129,7 @@ class StateTable:
         }
         if after:
             order = {"updated": after.updated} if field == "status" else {}
-            request["ExclusiveStartKey"] = {**_document_key(after.id), field: value, **order}
+            request["ExclusiveStartKey"] = {**document_key(after.id), field: value, **order}
         # The other indexes hold only keys, and a document may be erased before its item is read.
         found = (
             _parse(item, DocumentItem) if field == "status" else self.document(_name(item["pk"]))
@@ -215,7 +141,7 @@ class StateTable:
 
     def linked_keys(self, id: str) -> Iterator[str]:
         """Every key that has held the document. The key's own item says whether it still does."""
-        links = Key("pk").eq(_document_key(id)["pk"]) & Key("sk").begins_with("upload#")
+        links = Key("pk").eq(document_key(id)["pk"]) & Key("sk").begins_with("upload#")
         for item in self._query(KeyConditionExpression=links, ConsistentRead=True):
             yield item["key"]
 
@@ -277,7 +203,7 @@ class StateTable:
     def _query(self, **request: Any) -> Iterator[dict[str, Any]]:
         return query(self.dynamo, **request)
 
-    def _put(self, key: dict[str, str], fields: dict[str, Any], **condition: Any) -> None:
+    def put(self, key: dict[str, str], fields: dict[str, Any], **condition: Any) -> None:
         self.dynamo.put_item(Item={**key, **fields, "format_version": FORMAT_VERSION}, **condition)
 
     def _get(self, key: dict[str, str], kind: type[T]) -> tuple[T | None, Any]:
@@ -309,58 +235,9 @@ def if_unchanged(seen: T, fields: dict[str, Any], item: T | None) -> T | None:
     return item.model_copy(update=fields) if item == seen and item else None
 
 
-@contextmanager
-def unless_overtaken() -> Iterator[None]:
-    try:
-        yield
-    except ClientError as error:
-        if error.response["Error"]["Code"] != "ConditionalCheckFailedException":
-            raise
-
-
-def _without_previous(id: str, upload: UploadItem | None) -> UploadItem | None:
-    return upload.model_copy(update={"previous_id": None}) if upload and upload.previous_id == id else None
-
-
-def _forget_at() -> int:
-    return int(time.time()) + REMEMBER_SECONDS
-
-
-def _has_stamp(stamp: str | None) -> ConditionBase:
-    return Attr("stamp").eq(stamp) if stamp else Attr("stamp").not_exists()
-
-
 def _name(key: str) -> str:
     return key.partition("#")[2]
 
 
 def _parse(fields: dict[str, Any], kind: type[T]) -> T:
     return kind.model_validate({name: fields[name] for name in fields.keys() - {"pk", "sk", "stamp"}})
-
-
-def _link_key(id: str, key: str) -> dict[str, str]:
-    return {"pk": _document_key(id)["pk"], "sk": _upload_key(key)["pk"]}
-
-
-def _attempts_key(id: str) -> dict[str, str]:
-    return {"pk": f"erased#{digest(id)}", "sk": "attempts"}
-
-
-def _erased_key(key: str) -> dict[str, str]:
-    return {**_upload_key(key), "sk": "erased"}
-
-
-def _variant_key(id: str) -> dict[str, str]:
-    return {"pk": f"sha256#{id.partition('-')[0]}", "sk": id}
-
-
-def _revision_key(id: str, revision: str) -> dict[str, str]:
-    return {"pk": _document_key(id)["pk"], "sk": f"revision#{revision}"}
-
-
-def _document_key(id: str) -> dict[str, str]:
-    return {"pk": f"document#{id}", "sk": "document"}
-
-
-def _upload_key(key: str) -> dict[str, str]:
-    return {"pk": f"upload#{digest(key)}", "sk": "upload"}

@@ -8,9 +8,10 @@ from oatmill.cloud.messages import Notice
 from oatmill.cloud.metadata import tags_in
 from oatmill.cloud.steps.retries import next_try
 from oatmill.cloud.storage.clients import Stack
+from oatmill.cloud.storage.erasures import REMEMBER_SECONDS
 from oatmill.cloud.storage.items import ErasedUpload, Failure, UploadItem, timestamp
 from oatmill.cloud.storage.objects import Stored, candidates, head
-from oatmill.cloud.storage.table import REMEMBER_SECONDS, StateTable
+from oatmill.cloud.storage.table import StateTable
 from oatmill.errors import SourceMissing
 
 
@@ -90,7 +91,7 @@ def is_same_upload(current: UploadItem, upload: UploadItem) -> bool:
 
 def was_erased(stored: Stored, notice: Notice, table: StateTable) -> bool:
     """Tell a late event of an upload that has been erased from a new upload, or from a backfill."""
-    if not (notice.sequencer or notice.unseen) or not (erased := table.erased_upload(stored.key)):
+    if not (notice.sequencer or notice.unseen) or not (erased := table.erasures.erased_upload(stored.key)):
         return False
     is_new = erased.sequencer and is_later(notice, erased)
     return erased.was(stored.etag, stored.modified) and not is_new
