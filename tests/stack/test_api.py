@@ -66,7 +66,7 @@ def upload(api, content, **parameters):
 
 def test_open_routes_need_no_token(served):
     assert requests.get(f"{served.api}/health").json() == {"message-info": "server is up"}
-    assert len(requests.get(f"{served.api}/openapi.json").json()["paths"]) == 11
+    assert len(requests.get(f"{served.api}/openapi.json").json()["paths"]) == 12
     page = requests.get(served.api)
     assert page.headers["Content-Type"] == "text/html; charset=utf-8"
     assert page.text.lower().startswith("<!doctype html")
