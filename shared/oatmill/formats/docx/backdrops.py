@@ -1,23 +1,45 @@
 """Tell whether a run has the colour of what lies behind it. A DOCX has no layout, so in doubt it shows."""
 
 from bisect import bisect_left
+from enum import Enum, auto
 from functools import cached_property
+from itertools import islice
 
-from oatmill.formats.docx.looks import MIXED, Look, shading
-from oatmill.formats.docx.markup import DRAWINGS, EMU_PER_INCH, A, Node, V, W, child, number, switch, value
+from oatmill.formats.docx.looks import BLACK, MIXED, WHITE, Look, shading
+from oatmill.formats.docx.markup import (
+    DRAWINGS,
+    EMU_PER_INCH,
+    A,
+    Node,
+    V,
+    W,
+    child,
+    is_true,
+    number,
+    switch,
+    value,
+)
 from oatmill.formats.docx.styles import Styles
 from oatmill.formats.docx.theme import Theme, as_colour
 
-WHITE, BLACK = "FFFFFF", "000000"
 # Of 255, in each of red, green and blue. The lightest grey of Word's palette, 13 from white, can be read.
 MAX_UNSEEN_DIFFERENCE = 8
 # About the most that a page holds. A drawing that is anchored further away is on another page.
 PAGE_PARAGRAPHS = 60
 # A drawing in a header or footer that is lower than this stays in the margin.
 MAX_MARGIN_INCHES = 1.5
+# A banner is anchored within so many paragraphs of the text on it.
+BANNER_PARAGRAPHS = 3
 
+_EDGES = frozenset({"firstRow", "lastRow", "firstCol", "lastCol"})
 _VML_SHAPES = tuple(V + name for name in ("shape", "rect", "roundrect", "oval", "polyline", "image"))
 _VML_UNITS_PER_INCH = {"pt": 72.0, "in": 1.0, "cm": 2.54, "mm": 25.4, "px": 96.0}
+
+
+class Sight(Enum):
+    SHOWN = auto()
+    DOUBTFUL = auto()  # only a drawing behind it would make it show, and the text around it needs none
+    UNSEEN = auto()
 
 
 class Backdrops:
@@ -26,27 +48,50 @@ class Backdrops:
         self._paper = _paper(child(body.getparent(), "background"), settings, theme)
         self._margins: list[Node] = []
         self._last: tuple[Node | None, str] = None, ""
+        self._black: dict[Node, bool] = {}
 
     def add_margin(self, root: Node) -> None:
         """Take in a header or footer, whose drawings lie behind the text of any page."""
         self._margins.append(root)
 
-    def hides(self, look: Look, run: Node) -> bool:
-        if look.has_effect or not (look.colour or look.highlight or look.is_clear):
-            return False
+    def sight_of(self, look: Look, run: Node) -> Sight:
+        if look.is_tiny:
+            return Sight.UNSEEN
+        if look.has_effect or not (look.fill or look.colour or look.highlight or look.is_clear):
+            return Sight.SHOWN
         paragraph = next(run.iterancestors(f"{W}p"), None)
         if look.is_clear or paragraph is None:
-            return look.is_clear
+            return Sight.UNSEEN if look.is_clear else Sight.SHOWN
         if self._last[0] is not paragraph:
             self._last = paragraph, self._under(paragraph)
         under = look.shading or self._last[1]
         # The automatic colour goes by the shading, and takes no notice of a highlight.
-        colour = look.colour or (BLACK if under == WHITE else MIXED)
+        colour = look.fill or look.colour or (BLACK if under == WHITE else MIXED)
         if not _are_alike(colour, look.highlight or under):
-            return False
-        if child(child(run, "rPr"), "color") is None and self._may_be_recoloured(paragraph):
-            return False
-        return bool(look.highlight or look.shading) or not self._may_lie_on_drawing(paragraph)
+            return Sight.SHOWN
+        if not look.fill and child(child(run, "rPr"), "color") is None and self._may_be_recoloured(paragraph):
+            return Sight.SHOWN
+        if look.highlight or look.shading or not self._may_lie_on_drawing(paragraph):
+            return Sight.UNSEEN
+        return Sight.DOUBTFUL if under == WHITE and self._is_among_black_text(paragraph) else Sight.SHOWN
+
+    def _is_among_black_text(self, paragraph: Node) -> bool:
+        """Tell whether a paragraph in the running text, and by no banner, has black text or follows some."""
+        if paragraph not in self._black:
+            place = self._places.get(paragraph)
+            is_running = place is not None and not self._is_floating(paragraph)
+            near = [paragraph, *islice(paragraph.itersiblings(f"{W}p", preceding=True), BANNER_PARAGRAPHS)]
+            self._black[paragraph] = (
+                is_running
+                and not _has_near(self._behind, place or 0, BANNER_PARAGRAPHS)
+                and any(map(self._has_black_text, near))
+            )
+        return self._black[paragraph]
+
+    def _has_black_text(self, paragraph: Node) -> bool:
+        style = self._styles.of_paragraph(child(paragraph, "pPr"))
+        runs = (run for run in paragraph.iterchildren(f"{W}r") if run.findtext(f"{W}t", "").strip())
+        return any(self._styles.look(style, child(run, "rPr")).colour in ("", BLACK) for run in runs)
 
     def _under(self, paragraph: Node) -> str:
         """Return the colour of the nearest thing under a paragraph that has one, drawings aside."""
@@ -63,7 +108,8 @@ class Backdrops:
                 properties = child(node, "tblPrEx" if name == "tr" else f"{name}Pr")
                 if colour := shading(child(properties, "shd"), self._theme):
                     return colour
-                if self._styles.of_table(value(properties, "tblStyle")).is_shaded:
+                shaded = self._styles.of_table(value(properties, "tblStyle")).shaded
+                if shaded and (shaded - _EDGES or shaded & _edges(paragraph, node)):
                     return MIXED
         return ""
 
@@ -80,7 +126,7 @@ class Backdrops:
         if _is_unfilled(shape):
             return ""
         if shape.tag in _VML_SHAPES:
-            colour = as_colour(shape.get("fillcolor", "").partition(" ")[0])
+            colour = as_colour(shape.get("fillcolor", "white").partition(" ")[0])
             return colour if colour and shape.find(f"{V}fill") is None else MIXED
         fill = shape.find(f"{{*}}spPr/{A}solidFill/*")
         if fill is None or len(fill):  # its children lighten it, or let it show through
@@ -97,18 +143,17 @@ class Backdrops:
         if self._own_ground(paragraph):
             return False
         root = paragraph.getroottree().getroot()
-        floats = (
-            _text_box(paragraph) is not None or self._styles.of_paragraph(child(paragraph, "pPr")).is_framed
-        )
-        floats = floats or any(
-            child(child(table, "tblPr"), "tblpPr") is not None for table in paragraph.iterancestors(f"{W}tbl")
-        )
-        place = self._places.get(paragraph)
+        floats, place = self._is_floating(paragraph), self._places.get(paragraph)
         if place is None:
             return bool(self._behind or self._in_margins) or (floats and self._has_paint(root))
-        painted = self._painted if floats else self._behind
-        near = bisect_left(painted, place - PAGE_PARAGRAPHS) < bisect_left(painted, place + PAGE_PARAGRAPHS)
+        near = _has_near(self._painted if floats else self._behind, place, PAGE_PARAGRAPHS)
         return near or any(floats or inches > MAX_MARGIN_INCHES for inches in self._in_margins)
+
+    def _is_floating(self, paragraph: Node) -> bool:
+        if _text_box(paragraph) is not None or self._styles.of_paragraph(child(paragraph, "pPr")).is_framed:
+            return True
+        tables = paragraph.iterancestors(f"{W}tbl")
+        return any(child(child(table, "tblPr"), "tblpPr") is not None for table in tables)
 
     @cached_property
     def _places(self) -> dict[Node, int]:
@@ -152,6 +197,34 @@ def _paper(background: Node | None, settings: Node | None, theme: Theme) -> str:
     )
     # Without this setting, some programs show the page's colour and some do not.
     return colour if colour == WHITE or switch(settings, "displayBackgroundShape") else MIXED
+
+
+def _has_near(places: list[int], place: int, reach: int) -> bool:
+    return bisect_left(places, place - reach) < bisect_left(places, place + reach)
+
+
+def _edges(paragraph: Node, table: Node) -> set[str]:
+    """Return those of `_EDGES` at which a paragraph's cell may lie. Each header row is a first row."""
+    cell = next(
+        (c for c in paragraph.iterancestors(f"{W}tc") if next(c.iterancestors(f"{W}tbl"), None) is table),
+        None,
+    )
+    row = None if cell is None else cell.getparent()
+    if cell is None or row is None or row.getparent() is not table:
+        return set(_EDGES)
+    edges = {"firstRow"} if switch(child(row, "trPr"), "tblHeader") else set()
+    for name, node in (("Row", row), ("Col", cell)):
+        for end, is_first in (("first", True), ("last", False)):
+            if next(node.itersiblings(str(node.tag), preceding=is_first), None) is None:
+                edges.add(end + name)
+    return edges & _turned_on(child(child(table, "tblPr"), "tblLook"))
+
+
+def _turned_on(look: Node | None) -> set[str]:
+    """Return the edges whose formatting a table has not turned off."""
+    return {
+        edge for edge in _EDGES if look is None or is_true(look.get(W + edge.replace("Col", "Column"), "1"))
+    }
 
 
 def _are_alike(one: str, other: str) -> bool:

@@ -17,6 +17,7 @@ from oatmill.formats.docx.markup import (
     W,
     chosen,
     drawing_text,
+    is_hidden_shape,
     number,
 )
 from oatmill.model import Element
@@ -35,6 +36,12 @@ def read_drawing(drawing: Node, context: Context, part: str, read_story: ReadSto
     def walk(parent: Node) -> Iterator[StoryElement]:
         for node in parent:
             tag = str(node.tag)
+            if (
+                tag.endswith(("}wsp", "}grpSp"))
+                and is_hidden_shape(node)
+                and not context.settings.hidden_text
+            ):
+                continue
             if tag.endswith("}txbxContent"):  # whose namespace differs in strict OOXML
                 yield from read_story(node)
             elif tag in (f"{A}blip", f"{V}imagedata"):

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate
 
 from oatmill.formats.docx.markup import REMOVED, M, Node, W, is_true
+from oatmill.model.strikes import STRIKE_MARK
 
 EQUATIONS = (f"{M}oMath", f"{M}oMathPara")
 
 _RUNS = (f"{M}r", f"{W}r")
 _FRACTION = f"{M}f"
+_STRIKES = ("strikeH", "strikeV", "strikeBLTR", "strikeTLBR")
 _WRAPPERS = {f"{M}box", f"{M}e", *(W + name for name in ("ins", "moveTo", "sdt", "sdtContent"))}
 # An exponent written after one of these would seem to belong to its last part.
 _OPEN_ENDED = {M + name for name in ("f", "sSup", "sSubSup", "rad", "nary", "limUpp")}
@@ -76,6 +78,8 @@ class Equation:
                 return grouped(self._part(node, "e")) + line
             case "phant":
                 return self._part(node, "e") if is_true(_setting(node, "show", "1")) else ""
+            case "borderBox" if any(_is_on(node, line) for line in _STRIKES):
+                return STRIKE_MARK + self._part(node, "e") + STRIKE_MARK
             case "m":
                 return self._part(node, "mr", "; ")
             case "mr":

@@ -10,6 +10,9 @@ from oatmill.formats.docx.theme import Theme, as_colour
 
 # A pattern, a gradient or anything else that is not one known colour.
 MIXED = "mixed"
+WHITE, BLACK = "FFFFFF", "000000"
+# Letters that are no higher or wider than those of 1-point type are specks.
+MAX_TINY_HALF_POINTS = 2
 
 _SWITCHES = {
     f"{W}vanish": "hidden",
@@ -48,10 +51,16 @@ class Look(Struct, frozen=True, gc=False):
     highlight: str = ""
     has_effect: bool = False  # such as an outline, which shows a letter whatever its colour
     is_clear: bool = False  # its letters are not filled
+    fill: str = ""  # a colour of its letters that overrules `colour`
+    scale: int = 100  # the width of its letters, in percent
 
     @property
     def is_struck(self) -> bool:
         return self.struck or self.struck_twice
+
+    @property
+    def is_tiny(self) -> bool:
+        return self.size * min(self.scale, 100) <= MAX_TINY_HALF_POINTS * 100
 
 
 def read_changes(properties: Node | None, theme: Theme) -> Changes:
@@ -64,6 +73,8 @@ def read_changes(properties: Node | None, theme: Theme) -> Changes:
             changes |= _fonts(node, theme)
         elif tag == f"{W}sz":
             changes["size"] = _half_points(node.get(VAL, "")) or Look().size
+        elif tag == f"{W}w":
+            changes["scale"] = number(node.get(VAL, "").removesuffix("%")) or Look().scale
         elif tag == f"{W}position":
             changes["position"] = _half_points(node.get(VAL, ""))
         elif tag == f"{W}vertAlign":
@@ -75,7 +86,7 @@ def read_changes(properties: Node | None, theme: Theme) -> Changes:
         elif tag == f"{W}highlight":
             changes["highlight"] = as_colour(node.get(VAL))
         elif tag == f"{W14}textFill":
-            changes["is_clear"] = _is_clear(node)
+            changes["is_clear"], changes["fill"] = _is_clear(node), _fill(node, theme)
             changes |= {} if node.find(f"{W14}gradFill") is None else {"has_effect": True}
         elif tag in _EFFECTS and len(node) and node.find(f"{W14}noFill") is None:
             changes["has_effect"] = True
@@ -87,7 +98,7 @@ def shading(node: Node | None, theme: Theme) -> str:
     pattern = "nil" if node is None else node.get(VAL, "clear")
     if node is None or pattern == "nil":
         return ""
-    if pattern == "solid":
+    if pattern in ("solid", "pct100"):
         return theme.colour(node, "color") or MIXED
     return theme.colour(node, "fill", "themeFill") if pattern == "clear" else MIXED
 
@@ -108,6 +119,15 @@ def _is_clear(fill: Node) -> bool:
     return fill.find(f"{W14}noFill") is not None or (
         alpha is not None and number(alpha.get(f"{W14}val")) == 100_000
     )
+
+
+def _fill(fill: Node, theme: Theme) -> str:
+    """Return the colour of a plain fill. Word saves that of any other beside it, as the run's colour."""
+    colour = fill.find(f"{W14}solidFill/*")
+    if colour is None or len(colour):
+        return ""
+    name = colour.get(f"{W14}val", "")
+    return theme.named(name) if colour.tag == f"{W14}schemeClr" else as_colour(name)
 
 
 def _half_points(text: str) -> float:

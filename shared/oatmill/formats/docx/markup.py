@@ -1,10 +1,13 @@
 """The names in a DOCX's XML, and its ways of spelling a value."""
 
+import re
 from collections.abc import Iterator
 
 from lxml import etree
 
+from oatmill.formats.symbols import table_of
 from oatmill.model.marks import lowered, raised
+from oatmill.model.strikes import STRIKE_MARK
 
 Node = etree._Element
 
@@ -24,6 +27,8 @@ DRAWINGS = (f"{W}drawing", f"{W}pict", f"{W}object")
 # Tracked changes are read as accepted.
 REMOVED = (f"{W}del", f"{W}moveFrom")
 ALTERNATIVES = f"{MC}AlternateContent"
+_IN_SYMBOL_FONT = re.compile("[!-\xff\uf021-\uf0ff]")
+_HIDDEN_STYLE = re.compile(r"visibility:\s*hidden")
 _WRAPPERS = {f"{W}{name}" for name in ("sdt", "sdtContent", "customXml", "smartTag", "ins", "moveTo")}
 
 
@@ -65,12 +70,28 @@ def chosen(alternatives: Node) -> Node:
     return next(with_content, alternatives[0] if len(alternatives) else etree.Element("none"))
 
 
+def is_hidden_shape(node: Node) -> bool:
+    """Tell whether a drawing, or a member of a group, is set not to show, as in Word's selection pane."""
+    shape = next(node.iterchildren(f"{V}shape", f"{V}rect", f"{V}roundrect", f"{V}group"), node)
+    if node.tag in DRAWINGS and _HIDDEN_STYLE.search(shape.get("style", "")):
+        return True
+    names = node.find("*/{*}docPr" if node.tag in DRAWINGS else "{*}cNvPr")
+    return names is not None and is_true(names.get("hidden"))
+
+
 def drawing_text(paragraph: Node) -> str:
     """Return the text of a paragraph in a diagram or a chart."""
     pieces: list[str] = []
     for node in paragraph.iter(f"{A}t", f"{A}br"):
         text, run = node.text or "\n" * (node.tag != f"{A}t"), node.getparent()
         properties = None if run is None else run.find(f"{A}rPr")
+        font = None if properties is None else properties.find(f"{A}latin")
+        if font is not None and (table := table_of(font.get("typeface", ""))):
+            text = "".join(
+                [table.get(ord(one) & 0xFF, one) if _IN_SYMBOL_FONT.match(one) else one for one in text]
+            )
+        if properties is not None and properties.get("strike", "noStrike") != "noStrike" and text.strip():
+            text = text.replace(text.strip(), STRIKE_MARK + text.strip() + STRIKE_MARK, 1)
         shift = 0 if properties is None else number(properties.get("baseline", "").removesuffix("%")) or 0
         pieces.append(
             raised(text, pieces[-1] if pieces else "") if shift > 0 else lowered(text) if shift else text

@@ -2,15 +2,28 @@
 
 from msgspec import Struct
 
+from oatmill.formats.docx.backdrops import Sight
 from oatmill.formats.docx.check_boxes import uniform
 from oatmill.formats.docx.context import Context
 from oatmill.formats.docx.equations import EQUATIONS, Equation
 from oatmill.formats.docx.fields import Fields, with_anchor
 from oatmill.formats.docx.instructions import Instruction
 from oatmill.formats.docx.looks import Look
-from oatmill.formats.docx.markup import ALTERNATIVES, DRAWINGS, REMOVED, M, Node, R, W, child, chosen
+from oatmill.formats.docx.markup import (
+    ALTERNATIVES,
+    DRAWINGS,
+    REMOVED,
+    M,
+    Node,
+    R,
+    W,
+    child,
+    chosen,
+    is_hidden_shape,
+)
 from oatmill.formats.docx.spans import Span
 from oatmill.formats.docx.styles import ParagraphStyle
+from oatmill.model import Reason
 from oatmill.model.strikes import STRIKE_MARK
 
 _RUN, _TEXT, _RUN_PROPERTIES = f"{W}r", f"{W}t", f"{W}rPr"
@@ -22,6 +35,10 @@ _UNSEEN = (
     "text in the colour of its background was left out, except from the record's run blocks;"
     " hidden_text keeps it"
 )
+_TINY = (
+    "text that is too small to see was left out, except from the record's run blocks; hidden_text keeps it"
+)
+_DOUBTFUL = "it has white text, which was kept, but shows only if a picture or shape lies behind it"
 
 
 class Gathered(Struct):
@@ -61,6 +78,9 @@ class Runs:
             self._equation(node, url)
         elif tag == f"{W}fldSimple":
             self._simple_field(node, url)
+        elif tag == f"{W}subDoc":
+            self._context.warn("it is a master document, whose subdocuments are other files")
+            self._context.loss = Reason.EMBEDDED_FILE
         elif tag not in _SKIPPED:
             if tag == f"{W}hyperlink":
                 relation = self._context.package.relations(self._part).get(node.get(f"{R}id", ""))
@@ -116,7 +136,8 @@ class Runs:
                 Span(self._context.notes[_NOTES[tag]].cite(node), Look(struck=look.is_struck), is_level=True)
             )
         elif tag in DRAWINGS:
-            self._gathered.drawings.append(node)
+            if self._context.settings.hidden_text or not is_hidden_shape(node):
+                self._gathered.drawings.append(node)
             if child(node, "control") is not None:
                 self._context.warn("it has ActiveX controls, whose labels and values were not read")
         elif tag == ALTERNATIVES:
@@ -172,12 +193,12 @@ class Runs:
 
     def _span(self, text: str, run: Node, look: Look, url: str) -> Span:
         context = self._context
-        is_unseen = (
-            not context.settings.hidden_text and context.backdrops.hides(look, run) and not text.isspace()
-        )
-        if is_unseen and any(map(str.isalnum, text)):
-            context.warn(_UNSEEN)
-        return Span(text, look, url, is_unseen)
+        if context.settings.hidden_text or text.isspace():
+            return Span(text, look, url)
+        sight = context.backdrops.sight_of(look, run)
+        if sight is not Sight.SHOWN and any(map(str.isalnum, text)):
+            context.warn(_DOUBTFUL if sight is Sight.DOUBTFUL else _TINY if look.is_tiny else _UNSEEN)
+        return Span(text, look, url, sight is Sight.UNSEEN)
 
     def _write(self, span: Span) -> None:
         if span.text and self.fields.shows(span.text):

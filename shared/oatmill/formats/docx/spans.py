@@ -1,5 +1,6 @@
 """Join the stretches of a paragraph into its text, marking what is raised, lowered or struck."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -20,6 +21,8 @@ SMALL_TYPE_SHARE, MIN_SMALL_SHIFT_EM = 0.85, 0.08
 MAX_SHIFTED_CHARS = 12
 # Enough of the text before a superscript to tell an ordinal.
 _CONTEXT_CHARS = 8
+# Word draws this character, unlike its own optional hyphen. Beside a digit it is no place to break a word.
+_SOFT_MINUS = re.compile(r"(?<=\d)\xad|\xad(?=[$€£.,]?\d)")
 
 
 class Span(Struct, gc=False):
@@ -112,7 +115,8 @@ def _joined(spans: Sequence[Span]) -> tuple[str, list[Link]]:
             links.append(Link(start, length, span.url))
         if span.look.is_struck:
             strikes.append(strike(start, length))
-    return "".join(pieces), links + strikes
+    text = "".join(pieces)
+    return (_SOFT_MINUS.sub("-", text) if "\xad" in text else text), links + strikes
 
 
 def _would_fuse(first: Span, second: Span) -> bool:

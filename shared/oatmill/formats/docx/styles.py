@@ -67,7 +67,7 @@ class ParagraphStyle(Struct, frozen=True):
 class TableStyle(Struct, frozen=True):
     """What a table's style may do to any of its cells."""
 
-    is_shaded: bool = False
+    shaded: frozenset[str] = frozenset()  # the parts that it shades, such as firstRow, or "" for all
     is_coloured: bool = False  # it sets the colour of text
 
 
@@ -124,9 +124,9 @@ class Styles:
         node, table = self._nodes.get(id), self._tables.get(parent, TableStyle())
         self._changes[id] = self._changes.get(parent, {}) | read_changes(child(node, "rPr"), self._theme)
         if node is not None:
-            is_shaded = any(shading(one, self._theme) for one in node.iter(f"{W}shd"))
+            shaded = {_part_of(one) for one in node.iter(f"{W}shd") if shading(one, self._theme)}
             is_coloured = next(node.iter(f"{W}color"), None) is not None
-            table = TableStyle(table.is_shaded or is_shaded, table.is_coloured or is_coloured)
+            table = TableStyle(table.shaded | shaded, table.is_coloured or is_coloured)
         self._tables[id] = table
 
     def _derive(self, parent: ParagraphStyle, id: str) -> ParagraphStyle:
@@ -149,3 +149,9 @@ class Styles:
             style = replace(style, outline=0 if style.is_title else BODY_TEXT_OUTLINE)
         style = style.with_properties(properties)
         return replace(style, outline=int(heading[1]) - 1) if heading else style
+
+
+def _part_of(setting: Node) -> str:
+    """Return the part of a table to which a setting of its style applies."""
+    part = next(setting.iterancestors(f"{W}tblStylePr"), None)
+    return "" if part is None else part.get(f"{W}type", "")

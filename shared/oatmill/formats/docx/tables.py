@@ -19,6 +19,7 @@ _FIRST_ROW_BIT = 0x20
 SAMPLE_ROWS = 6
 
 ReadCell = Callable[[Node], Iterator[StoryElement]]
+Warn = Callable[[str], None]
 
 
 class _Merged(Struct):
@@ -33,12 +34,14 @@ class _Merged(Struct):
     node: Node
 
 
-def read_table(table: Node, read_cell: ReadCell, has_enough: Callable[[], bool]) -> Iterator[StoryElement]:
+def read_table(
+    table: Node, read_cell: ReadCell, has_enough: Callable[[], bool], warn: Warn
+) -> Iterator[StoryElement]:
     """Yield the table, then its pictures and comments.
 
     A table of one cell is only a frame around what it holds.
     """
-    merged = _merge(table, read_cell, has_enough)
+    merged = _merge(table, read_cell, has_enough, warn)
     items = [item for cell in merged for item in cell.items]
     if len(merged) <= 1:
         yield from items
@@ -74,7 +77,7 @@ def _check_size(rows: int, columns: int) -> None:
         raise TooLarge(f"The DOCX has a table of more than {MAX_PLACES:,} cells.")
 
 
-def _merge(table: Node, read_cell: ReadCell, has_enough: Callable[[], bool]) -> list[_Merged]:
+def _merge(table: Node, read_cell: ReadCell, has_enough: Callable[[], bool], warn: Warn) -> list[_Merged]:
     cells: list[_Merged] = []
     above: dict[int, _Merged] = {}
     in_header = True
@@ -100,6 +103,8 @@ def _merge(table: Node, read_cell: ReadCell, has_enough: Callable[[], bool]) -> 
             ):
                 cell = here[left] = above[left]
                 cell.bottom = top + 1
+                if _texts(items) not in ([], _texts(cell.items)):
+                    warn("a merged cell has text in a later row, which was kept, but which Word may not show")
             else:
                 cell = here[left] = _Merged(top, left, top + 1, right, in_header, [], node)
                 cells.append(cell)
@@ -109,6 +114,10 @@ def _merge(table: Node, read_cell: ReadCell, has_enough: Callable[[], bool]) -> 
             left = right
         above = here
     return cells
+
+
+def _texts(items: Sequence[StoryElement]) -> list[str]:
+    return [text for item in items for text in item.paragraphs]
 
 
 def _continues(settings: Node | None, merge: str) -> bool:
