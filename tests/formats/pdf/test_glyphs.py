@@ -152,3 +152,38 @@ def test_no_letter_passes_for_a_sign_that_changes_a_value(letters):
 
 def test_stroke_before_a_relation_negates_it():
     assert words_of(extract(remapped_pdf(["so x /= y here"], {"/": "\u0338"}))) == "so x ≠ y here"
+
+
+@pytest.mark.parametrize("claim", ["\x00", "\xa0", "\u200b", "\ufeff", "\ue088"])
+def test_hyphen_that_is_mapped_to_nothing_or_to_a_blank_is_kept(claim):
+    result = extract(remapped_pdf(["Due -126.75 on 2024-03-01"], {"-": claim}))
+    assert (words_of(result), result.warnings) == ("Due -126.75 on 2024-03-01", [])
+
+
+def test_glyph_that_is_mapped_to_nothing_is_no_hyphen():
+    result = with_font(drawn(SPIRAL, "\x00"), "1{}5")
+    assert (words_of(result), len(result.warnings)) == ("r was 1\ufffd5", 1)
+
+
+def test_glyphs_of_one_size_that_are_mapped_to_nothing_are_told_apart():
+    result = extract(remapped_pdf(["Pay if a < b or c > d holds"], {"<": "\x00", ">": "\x00"}))
+    assert words_of(result) == "Pay if a < b or c > d holds"
+
+
+@pytest.mark.parametrize(("path", "read"), [(DRAWN["−"], "10−20"), ("", "1020")])
+def test_space_is_a_dash_only_if_it_draws_one(path, read):
+    assert words_of(with_font(drawn(path, " "), "10{}20")) == f"r was {read}"
+
+
+@pytest.mark.parametrize(
+    ("path", "read"), [(DRAWN["−"], "−"), (DRAWN["☒"], "☒"), ("90 0 120 120 re f", "."), (SPIRAL, "a")]
+)
+def test_unmapped_glyph_is_not_the_letter_of_its_code_if_it_draws_a_sign(path, read):
+    assert "".join(words_of(with_font(drawn(path), "{}42")).split()) == f"rwas{read}42"
+
+
+@pytest.mark.parametrize(("size", "read"), [(8, "Rate 2 1/2"), (11.5, "Rate 21/2")])
+def test_smaller_digits_are_another_number(size, read):
+    assert (
+        words_of(extract(content_pdf(f"BT /F 12 Tf 72 700 Td (Rate 2) Tj /F {size} Tf (1/2) Tj ET"))) == read
+    )

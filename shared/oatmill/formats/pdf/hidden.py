@@ -31,8 +31,9 @@ class Fate(IntEnum):
     UNCHECKED = 1
     SLIVER = 2  # clipped, but for a piece that is too small to read
     ABSENT = 3  # clipped, or on a layer that is off
-    UNINKED = 4  # invisible, or in its background's colour
-    PAINTED_OVER = 5
+    SPECK = 4  # too small to be seen as a letter
+    UNINKED = 5  # invisible, or in its background's colour
+    PAINTED_OVER = 6
 
 
 _HIDDEN = re.compile(b"[%c-%c]+" % (Fate.SLIVER, Fate.PAINTED_OVER))
@@ -66,12 +67,12 @@ def _cuts_word(text: str, hidden: range, fates: bytearray) -> bool:
 def _conceals_something(page: PdfPage, fates: bytearray) -> bool:
     """Tell whether hidden text could matter.
 
-    Dots, rules and a lone 0 are often set in white to hold a place.
+    Dots, rules and a lone 0 are often set in white to hold a place, and a tiny code in a corner.
     """
     lone = 0
     for hidden in page.hidden:
-        own = [fates[at] for at in hidden if page.text[at].isalnum() and fates[at] >= Fate.UNINKED]
-        if len(own) > 1 or Fate.PAINTED_OVER in own:
+        own = [fates[at] for at in hidden if page.text[at].isalnum() and fates[at] >= Fate.SPECK]
+        if own.count(Fate.UNINKED) > 1 or Fate.PAINTED_OVER in own:
             return True
         lone += len(own)
     return lone > MAX_PLACEHOLDERS
@@ -81,7 +82,7 @@ def _find(page: PdfPage, has_layered_forms: bool) -> Unseen | None:
     if not (page.has_area and page.text):
         return None
     to_display = compose(page.user_to_shown, scaling(1 / page.user_unit, 1 / page.user_unit))
-    return page.native.unseen(page.text, to_display, has_layered_forms)
+    return page.native.unseen(page.text, to_display, has_layered_forms, page.user_unit)
 
 
 def _with_typed_letters(page: PdfPage, unseen: Unseen, has_layered_forms: bool) -> Unseen | None:

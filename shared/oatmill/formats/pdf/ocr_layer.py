@@ -48,8 +48,12 @@ def is_poor(page: PdfPage, recognizer: "Recognizer") -> bool:
     from oatmill.formats.pdf.scan import read_strip
 
     strip = _middle_strip(page)
-    sample = read_strip(page, strip, recognizer) if area(strip) else None
-    if not sample or sample.confidence < MIN_SAMPLE_CONFIDENCE:
+    if not area(strip):
+        return False
+    # The strip runs through the layer's text, so a true layer has print there.
+    if (sample := read_strip(page, strip, recognizer)) is None:
+        return True
+    if sample.confidence < MIN_SAMPLE_CONFIDENCE:
         return False
     layer = unicodedata.normalize("NFKC", " ".join(map(clean, page.text.split()))).lower()
     if is_in_other_script(layer) and not is_in_other_script(sample.text):

@@ -36,6 +36,7 @@ class PdfPage:
         self.document, self.pointer, self.number = document, pointer, number
         self.noted: set[int] = set()  # the positions of the annotations whose text was read natively
         self.may_have_tracked_spaces = False
+        self.has_turned_words = False  # on its sheet, once its words are read
         # What a reader cannot see: ranges of character indexes, in order, and the text objects hidden whole.
         self.hidden: Sequence[range] = ()
         self.hidden_objects: Collection[int] = ()

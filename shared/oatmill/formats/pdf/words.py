@@ -26,6 +26,7 @@ def read_words(page: PdfPage) -> tuple[Sheet, Matrix]:
     if turns := _turns_to_upright(styles, counts):
         turned = {style: replace(style, angle=(style.angle + 90 * turns) % 360) for style in set(styles)}
         styles = [turned[style] for style in styles]
+    page.has_turned_words = any(style.angle for style in styles)
     sheet, to_sheet = _blank_sheet(page, turns)
     words, letters = page.native.place_words(styles, to_sheet, sheet.width, sheet.height)
     if not letters.isascii():

@@ -130,3 +130,17 @@ def test_stamp_gives_the_letters_that_its_font_draws():
     look = {"Resources": Dictionary(Font=Dictionary(F=font))}
     result = extract(annotated(stamp(shows=typed("Certi\x01ed copy"), look=look)))
     assert (texts_of(result)[2:], result.warnings) == (["Certified copy"], [])
+
+
+@pytest.mark.parametrize(
+    ("keys", "is_covered"),
+    [({"IC": [0, 0, 0]}, True), ({"IC": [1, 1, 0], "CA": 0.3}, False), ({"C": [1, 0, 0]}, False)],
+    ids=["black", "translucent", "frame"],
+)
+def test_note_under_a_later_annotation_is_left_out_with_a_warning(keys, is_covered):
+    note = {"Subtype": Name.FreeText, "Contents": "Paid 480", "shows": typed("Paid 480"), **PLACE}
+    cover = {"Subtype": Name.Square, "Rect": [300, 375, 505, 400], **keys}
+    result = extract(annotated(note, cover))
+    assert ("480" not in words_of(result), bool(result.warnings)) == (is_covered, is_covered)
+    assert "480" in words_of(extract(annotated(note, cover), hidden_text=True))
+    assert "480" in words_of(extract(annotated(cover, note)))

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from oatmill.formats.pdf.annotations.appearance import Appearance, read_appearances
+from oatmill.formats.pdf.annotations.covers import covered_notes
 from oatmill.formats.pdf.annotations.handles import Annotation, hide, hiding_annotations
 from oatmill.formats.pdf.annotations.layers import Layers
 from oatmill.formats.pdf.annotations.note import DEFAULT_SIZE_POINTS, FLIP, PICTURED, Note
@@ -64,6 +65,10 @@ class NoteReader:
                 if field
                 else self._markup(annotation, own, appearance)
             )
+        if not self._keeps_hidden:
+            for at in covered_notes(self._page, found, notes):
+                notes[at].text = ""
+                self.doubts.add(NOT_SHOWN)
         return notes
 
     def _leave_out_concealed(self, annotation: Annotation, appearance: Appearance) -> None:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from oatmill.formats.pdf.annotations.strike_outs import struck_areas
 from oatmill.formats.pdf.marks.closeup import Closeup, WordsByHeight, grown, has_ink, middle_of
+from oatmill.formats.pdf.marks.pen_strikes import TYPED_DASHES, pen_struck_areas, take_typed_strikes
+from oatmill.formats.pdf.native import PenMark
 from oatmill.formats.pdf.page import PdfPage, clean
 from oatmill.geometry import Matrix, Rect, holds_centre, invert, transform, union
 from oatmill.model import Sheet, Word
@@ -43,9 +45,13 @@ class _Strike(NamedTuple):
     words: list[Word]  # left to right
 
 
-def read_strikes(page: PdfPage, sheet: Sheet, to_sheet: Matrix, strokes: list[Rect]) -> None:
+def read_strikes(
+    page: PdfPage, sheet: Sheet, to_sheet: Matrix, strokes: list[Rect], lines: list[PenMark]
+) -> None:
     """Set `struck` on the sheet's words, and drop the rulings that are strikes."""
-    annotated = struck_areas(page, to_sheet)
+    annotated = struck_areas(page, to_sheet) + pen_struck_areas(page, sheet.words, to_sheet, lines)
+    if any(map(page.text.__contains__, TYPED_DASHES)):
+        annotated += take_typed_strikes(sheet.words)
     if not (strokes or annotated):
         return
     top = min([rect[1] for rect in (*strokes, *annotated)]) - REACH_PT

@@ -45,7 +45,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "count_segments": (ctypes.c_int64, _INT),
     "unseen_share": (ctypes.c_double, _POINTER, _POINTER, ctypes.c_double),
     "read_rulings": (None, _POINTER),
-    "find_hidden": (None, _POINTER, _INT, _POINTER, _INT),
+    "find_hidden": (None, _POINTER, _INT, _POINTER, _INT, ctypes.c_double),
     "find_marks": (None, _POINTER, _INT, _POINTER),
     "find_annotations": (None, ctypes.c_uint64),
     "find_web_links": (None,),
@@ -119,12 +119,23 @@ class Unseen(NamedTuple):
     may_overlap: bool  # with other text
 
 
+class PenMark(NamedTuple):
+    """A tick, or a straight line from one corner of its rectangle to the other."""
+
+    rect: Rect
+    is_tick: bool = False
+    rises: bool = False  # to the right
+    is_annotation: bool = False
+
+
 class Suspects(NamedTuple):
-    """The shapes that may be strikes or check boxes."""
+    """The shapes that may be strikes, check boxes or signs."""
 
     strokes: list[Rect]  # level, and across text
     frames: list[Rect]  # small squares and circles with an outline
     fills: list[Rect]  # and without one
+    pen_marks: list[PenMark]
+    dashes: list[Rect]  # short, level, and right before text
 
 
 class NativePage:
@@ -243,11 +254,15 @@ class NativePage:
         shades = list(zip(self._rects(1), array("i", self._bytes(2)), strict=True))
         paths = Paths(self._rects(0), shades, self._rects(3), self._rects(4))
         _reader.find_marks(self._page, self._bytes(0), len(paths.rulings), _MATRIX.pack(*to_sheet))
-        return paths, Suspects(self._rects(0), self._rects(1), self._rects(2))
+        marks = [PenMark(mark[:4], *mark[4:]) for mark in struct.iter_unpack("4d3i4x", self._bytes(3))]
+        return paths, Suspects(self._rects(0), self._rects(1), self._rects(2), marks, self._rects(4))
 
-    def unseen(self, text: str, to_display: Matrix, has_layered_forms: bool) -> Unseen | None:
+    def unseen(
+        self, text: str, to_display: Matrix, has_layered_forms: bool, user_unit: float
+    ) -> Unseen | None:
         """Return None if all the text shows. `to_display` maps from user coordinates as PDFium does."""
-        _reader.find_hidden(self._page, _codes(text), len(text), _MATRIX.pack(*to_display), has_layered_forms)
+        matrix = _MATRIX.pack(*to_display)
+        _reader.find_hidden(self._page, _codes(text), len(text), matrix, has_layered_forms, user_unit)
         if (fates := self._bytes(0)).count(0) == len(fates):
             return None
         shifts = zip(array("Q", self._bytes(2)), struct.iter_unpack("2d", self._bytes(3)), strict=True)

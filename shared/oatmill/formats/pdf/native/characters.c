@@ -46,7 +46,8 @@ EXPORT void read_text(Page *page) {
     /* Control characters and surrogate pairs put the page's text out of step with the indexes. */
     bool is_in_step = FPDFText_GetText(page->text_page, 0, count, units) - 1 == count;
     for (int at = 0; at < count && is_in_step; at++) {
-        codes[at] = units[at];
+        /* The text has one mark for a hyphen that ends a line and for a glyph that its font maps to U+0000. */
+        codes[at] = units[at] == LINE_END_HYPHEN && FPDFText_IsHyphen(page->text_page, at) != 1 ? 0 : units[at];
         is_in_step = !is_surrogate_pair(units + at);
     }
     for (int at = 0; at < count && !is_in_step; at++) {

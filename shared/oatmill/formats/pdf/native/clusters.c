@@ -9,7 +9,7 @@ static const double MIN_SPACE_EM = 0.17;
 enum { MAX_GLYPHS = 6, MAX_OPEN_CLUSTERS = 4 };
 
 /* Returns the mark with the ActualText that an object is part of, if any. */
-static Handle cluster_of(Handle object) {
+Handle cluster_of(Handle object) {
     int count = object ? FPDFPageObj_CountMarks(object) : 0;
     Handle mark = count > 0 ? FPDFPageObj_GetMark(object, count - 1) : NULL;
     return mark && FPDFPageObjMark_GetParamValueType(mark, "ActualText") ? mark : NULL;

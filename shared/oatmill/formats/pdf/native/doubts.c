@@ -7,6 +7,9 @@ static const double MIN_OVERLAP = 0.4, USUAL_LINE_PT = 10.0;
 static const double BACKGROUND_SLACK = 0.25;
 /* A scan fills most of its page; a smaller picture may be one if the page has little other text. */
 static const double MIN_SCAN_COVER = 0.8, MIN_SMALL_SCAN_COVER = 0.3, MIN_SCAN_LAYER_SHARE = 0.5;
+/* Drawing a scan is slow, so its layer is trusted if it has more than some eighty words, and all other text is in
+   the margins, as stamps are, or as tall as a watermark. These two are shares of the page's shorter side. */
+static const double MAX_TRIED_SQUARE_POINTS = 20000, MARGIN_SHARE = 0.15, MAX_LINE_SHARE = 0.06;
 /* A picture of so few pixels is likely a plain patch of colour, and one of so many is slow to draw. */
 static const double MAX_PATCH_PIXELS = 1024, MIN_PHOTO_PIXELS = 1e6;
 /* In line heights: some ten letters. */
@@ -17,7 +20,6 @@ enum {
     PAINTS_PER_COLUMN = 32, /* a page with few paints does best with a coarse grid */
     PAINTS_PER_ROW = 4,
     MIN_COVER_ALPHA = 240, /* black print still shows through a fill that is more transparent */
-    ANNOTATION_UNSEEN = 2 | 32, /* the flags Hidden and NoView */
     /* The subtypes that can have an opaque appearance: FreeText to Highlight, Stamp, Ink, Widget, Watermark, Redact. */
     COVERING_SUBTYPES = 0x7F << 3 | 1 << 13 | 1 << 15 | 1 << 20 | 1 << 24 | 1 << 28,
 };
@@ -176,6 +178,11 @@ static void add_annotations(Scene *scene) {
     }
 }
 
+static bool is_line_in_body(const Run *run, Rect page) {
+    double side = least(width_of(page), height_of(page));
+    return holds_centre(inset(page, MARGIN_SHARE * side), run->box) && least(width_of(run->box), height_of(run->box)) < MAX_LINE_SHARE * side;
+}
+
 /* OCR programs put their text under the scan, or over it unpainted. On other pages a picture is a cover. */
 static void find_scan_layer(Scene *scene) {
     Run *runs = ITEMS(scene->runs, Run), *end = runs + COUNT(scene->runs, Run);
@@ -189,6 +196,7 @@ static void find_scan_layer(Scene *scene) {
         if (may_be_scan && run->is_under_picture) run->may_stand_in = true;
         run->is_scan_layer = may_be_scan && cover >= MIN_SCAN_COVER && (run->may_stand_in || run->doubts & UNPAINTED);
         if (run->is_under_picture && !run->may_stand_in) add_cover(run, run->box);
+        scene->is_layer_on_trial |= run->is_scan_layer ? unseen <= MAX_TRIED_SQUARE_POINTS : is_line_in_body(run, scene->page->crop);
     }
 }
 

@@ -5,6 +5,8 @@
 static const double MAX_DIGIT_WIDTH = 0.95;
 /* An 'm' that reaches this many ems below its baseline is a mu. */
 static const double MIN_DESCENT_EM = 0.13;
+/* The finest dash is thicker than this, and a real space has no height. */
+static const double MIN_INK_PT = 0.2;
 enum { SOFT_HYPHEN = 0xAD, IS_UNMAPPED = 1, IS_MISSHAPEN = 2 };
 
 typedef struct { Handle handle; char name[128]; } Font;
@@ -31,6 +33,16 @@ EXPORT void read_fonts(Page *page) {
 
 static bool is_no_character(Code code) {
     return code < 0x20 || (code >= 0x7F && code < 0xA0) || code == SOFT_HYPHEN || (code >= 0xE000 && code < 0xF900) || code == 0xFFFD;
+}
+
+static bool is_blank(Code code) { return code == ' ' || code == 0xA0 || code == 0x200B || code == 0x2060 || code == 0xFEFF; }
+
+/* Tells whether a character that should be blank has a glyph with ink. Replacement text has no glyphs of its own. */
+static bool has_ink(const Page *page, int at) {
+    Rect ink = tight_box(page, at);
+    if (least(width_of(ink), height_of(ink)) < MIN_INK_PT) return false;
+    Handle object = FPDFText_GetTextObject(page->text_page, at);
+    return object && FPDFTextObj_GetTextRenderMode(object) != RENDER_MODE_INVISIBLE && !cluster_of(object);
 }
 
 /* Tells whether a digit or an 'm' has another sign's shape. Such a glyph is of a font of its own. */
@@ -61,10 +73,10 @@ EXPORT void find_doubtful_glyphs(Page *page, const Code *codes, int length, cons
     Handle object = NULL, font = NULL;
     bool is_listed = false;
     for (int at = 0; at < length; at++) {
-        if (codes[at] == ' ' || codes[at] == LINE_END_HYPHEN) continue;
+        if (codes[at] == LINE_END_HYPHEN || (codes[at] == ' ' && !has_ink(page, at))) continue;
         int doubts = FPDFText_HasUnicodeMapError(page->text_page, at) == 1 ? IS_UNMAPPED : 0;
         if (is_misshapen(page, at, codes[at])) doubts |= IS_MISSHAPEN;
-        bool is_doubtful = doubts || is_no_character(codes[at]);
+        bool is_doubtful = doubts || is_no_character(codes[at]) || (is_blank(codes[at]) && has_ink(page, at));
         if (!is_doubtful && !font_count) continue;
         Handle own = FPDFText_GetTextObject(page->text_page, at);
         if (!own) continue;

@@ -5,6 +5,8 @@
 
 /* Of a letter's cell: if its clip leaves less, it cannot be read. */
 static const double MIN_UNCLIPPED_SHARE = 0.4, MIN_SLIVER_SHARE = 0.05;
+/* Of a layer's letters: if fewer have print at their places, it is no layer of this picture. */
+static const double MIN_PRINTED_SHARE = 0.5;
 /* PDFium drops a letter that lies within 0.07 em of the same one, drawn just before. */
 static const double COPY_DISTANCE_EM = 0.075;
 enum {
@@ -13,12 +15,13 @@ enum {
     MAX_TYPED_RUNS = 8,    /* after a hidden run, so many may still lose letters to it */
 };
 /* What became of a character, as in hidden.py. */
-enum { SHOWN, UNCHECKED, SLIVER, ABSENT, UNINKED, PAINTED_OVER };
+enum { SHOWN, UNCHECKED, SLIVER, ABSENT, SPECK, UNINKED, PAINTED_OVER };
 enum { FATES, HIDDEN_RUNS, TYPED_RUNS, SHIFTS, OVERLAPS };
 
 /* Leaving a stencil out of a proof would not take away what is painted through it. */
-static bool is_doubted(const Run *run) {
-    return !run->is_stencil && (run->is_scan_layer ? run->doubts & COVERED : run->doubts || run->may_stand_in);
+static bool is_doubted(const Scene *scene, const Run *run) {
+    if (run->is_stencil) return false;
+    return run->is_scan_layer ? scene->is_layer_on_trial || run->doubts & COVERED : run->doubts || run->may_stand_in;
 }
 
 static bool is_blank(Code code) { return code == ' ' || code == '\r' || code == '\n' || code == 0xA0; }
@@ -78,12 +81,12 @@ static void find_letters(Scene *scene, Text text) {
         if (before != own && continues(runs, before, own)) runs[before].doubts = runs[own].doubts = FAINT;
     }
     for (int at = 0; at < COUNT(scene->runs, Run); at++) {
-        int count = is_doubted(&runs[at]) ? runs[at].letters.end : 0;
+        int count = is_doubted(scene, &runs[at]) ? runs[at].letters.end : 0;
         runs[at].letters = (Span){total, total}, total += count;
     }
     Letter *letters = grow(&scene->letters, total * sizeof(Letter));
     for (int at = 0; at < text.length; at++) {
-        if (owners[at] < 0 || !is_doubted(&runs[owners[at]])) continue;
+        if (owners[at] < 0 || !is_doubted(scene, &runs[owners[at]])) continue;
         Run *run = &runs[owners[at]];
         Rect box = tight_box(scene->page, at), cell = loose_box(scene->page, at);
         if (area_of(shared_by(cell, run->box)) > 0) cell = shared_by(cell, run->box);
@@ -104,11 +107,12 @@ static bool is_cut_off(const Run *run, const Letter *letter) {
 
 /* Settles the letters of a run that need no proof, and marks the rest. */
 static void ask_for_proof(Scene *scene, const Run *run) {
-    bool is_all_doubted = !run->is_scan_layer && (run->may_stand_in || run->doubts & ~(run->has_copies ? COVERED : COVERED | CUT));
+    bool is_all_doubted = run->is_scan_layer ? scene->is_layer_on_trial
+                                             : run->may_stand_in || run->doubts & ~(run->has_copies ? COVERED : COVERED | CUT);
     for (int at = run->letters.start; at < run->letters.end; at++) {
         Letter *letter = &ITEMS(scene->letters, Letter)[at];
         if (!holds_centre(scene->page->crop, letter->cell)) continue;
-        if (is_cut_off(run, letter)) {
+        if (is_cut_off(run, letter) || (run->doubts & TINY && !run->is_scan_layer)) {
             letter->ink = NONE;
         } else if (is_all_doubted || is_covered(run, letter)) {
             bool is_unpainted = run->doubts & UNPAINTED && !run->has_copies;
@@ -146,7 +150,7 @@ static bool prove(Scene *scene, Matrix to_display) {
 static int fate_of_unseen(const Run *run, const Letter *letter) {
     if (is_cut_off(run, letter)) return unclipped_share(run, letter) >= MIN_SLIVER_SHARE ? SLIVER : ABSENT;
     if (is_covered(run, letter) || run->is_under_picture) return PAINTED_OVER;
-    return run->doubts & (FAINT | UNPAINTED) ? UNINKED : ABSENT;
+    return run->doubts & (FAINT | UNPAINTED) ? UNINKED : run->doubts & TINY ? SPECK : ABSENT;
 }
 
 /* An edge may hide part of a word. Without one, a word shows if any of its letters does. */
@@ -170,6 +174,17 @@ static void settle_remnants(Scene *scene, const Run *run) {
     }
 }
 
+/* An OCR program misplaces some words and reads specks as others, so a layer stands or falls as a whole. */
+static void settle_layer(Scene *scene) {
+    Letter *letters = ITEMS(scene->letters, Letter), *end = letters + COUNT(scene->letters, Letter);
+    const Run *runs = ITEMS(scene->runs, Run);
+    int all = 0, printed = 0;
+    for (Letter *letter = letters; letter < end; letter++)
+        if (runs[letter->run].is_scan_layer) all++, printed += letter->ink == WHOLE;
+    for (Letter *letter = letters; printed >= MIN_PRINTED_SHARE * all && letter < end; letter++)
+        if (runs[letter->run].is_scan_layer && !is_covered(&runs[letter->run], letter)) letter->ink = WHOLE;
+}
+
 static void settle(Scene *scene, bool could_prove, unsigned char *fates) {
     Letter *letters = ITEMS(scene->letters, Letter);
     int count = COUNT(scene->letters, Letter);
@@ -178,6 +193,7 @@ static void settle(Scene *scene, bool could_prove, unsigned char *fates) {
         letters[at].ink = WHOLE;
         if (ITEMS(scene->runs, Run)[letters[at].run].doubts & COVERED) fates[letters[at].index] = UNCHECKED;
     }
+    if (scene->is_layer_on_trial) settle_layer(scene);
     for (int at = 0; at < COUNT(scene->runs, Run); at++) settle_remnants(scene, &ITEMS(scene->runs, Run)[at]);
     for (int start = 0, end = 1; end <= count; end++)
         if (end == count || letters[end].starts_word) settle_word(scene, (Span){start, end}, fates), start = end;
@@ -229,14 +245,15 @@ static bool may_meet_another(Scene *scene, int run) {
 
 /* Gives each character's fate, the runs that are hidden whole, those typed on hidden ones, and an item if hidden
    text may overlap other text; or nothing at all if no run is in doubt. */
-EXPORT void find_hidden(Page *page, const Code *codes, int length, const Matrix *to_display, int has_layered_forms) {
+EXPORT void find_hidden(Page *page, const Code *codes, int length, const Matrix *to_display, int has_layered_forms,
+                        double user_unit) {
     List *results = fresh_results(page);
-    Scene scene = {.page = page, .has_layered_forms = has_layered_forms};
+    Scene scene = {.page = page, .has_layered_forms = has_layered_forms, .user_unit = user_unit};
     read_scene(&scene);
     if (scene.runs.bytes) compare_with_paints(&scene);
     const Run *runs = ITEMS(scene.runs, Run);
     bool has_doubt = false;
-    for (int at = 0; at < COUNT(scene.runs, Run); at++) has_doubt |= is_doubted(&runs[at]);
+    for (int at = 0; at < COUNT(scene.runs, Run); at++) has_doubt |= is_doubted(&scene, &runs[at]);
     if (has_doubt) {
         unsigned char *fates = memset(grow(&results[FATES], length), SHOWN, length);
         find_letters(&scene, (Text){codes, length});

@@ -1,4 +1,4 @@
-/* The few shapes of a page that may be strikes or check boxes. formats/pdf/marks/ judges them. */
+/* The few shapes of a page that may be strikes, check boxes or signs. formats/pdf/marks/ judges them. */
 #include "reader.h"
 
 /* A stroke strikes text only between these shares of its ink's height, from the top: an underline is lower. */
@@ -7,6 +7,8 @@ static const double MIN_STROKE_DEPTH = 0.05, MAX_STROKE_DEPTH = 0.8;
 static const double MAX_STROKE_PT = 6.0, MIN_STROKE_PT = 1.5;
 /* The strike through a comma or a full stop passes above its ink. */
 static const double MAX_COMMA_PT = 4.5;
+/* A minus is at most this many times as long as its digits are high, and this far before them. */
+static const double MAX_DASH_LENGTH = 1.2, MAX_DASH_GAP = 0.5;
 static const double MIN_SQUARE_PT = 4.5, MAX_SQUARE_PT = 28.0;
 /* A form's boxes may be taller than wide, and less often wider. */
 static const double MIN_WIDTH_RATIO = 0.45, MAX_WIDTH_RATIO = 1.35;
@@ -15,9 +17,9 @@ static const double MAX_SKEW = 0.2;
 /* A circle may be drawn in straight steps up to this share of its size. A diamond's sides are longer. */
 static const double MAX_STEP = 0.3;
 enum { BOX_SEGMENTS = 5, MIN_SQUARE_SEGMENTS = 4, MAX_SQUARE_SEGMENTS = 128, MAX_SHORT_RULINGS = 2000 };
-enum { STROKES, FRAMES, FILLS };
+enum { STROKES, FRAMES, FILLS, PEN_MARKS, DASHES };
 
-typedef struct { Rect rect; double y; bool crosses; } Stroke;
+typedef struct { Rect rect; double y; bool crosses, leads; } Stroke;
 
 static double middle_x(Rect r) { return (r.left + r.right) / 2; }
 static double middle_y(Rect r) { return (r.top + r.bottom) / 2; }
@@ -29,7 +31,7 @@ static int by_height(const void *a, const void *b) {
 
 static void add_if_level(List *strokes, Rect rect) {
     if (height_of(rect) <= MAX_STROKE_PT && width_of(rect) >= most(MIN_STROKE_PT, 1.5 * height_of(rect)))
-        ADD(*strokes, Stroke) = (Stroke){rect, middle_y(rect), false};
+        ADD(*strokes, Stroke) = (Stroke){rect, middle_y(rect), false, false};
 }
 
 /* Returns the position of the first stroke at or below a height. */
@@ -50,6 +52,8 @@ static void mark_crossing(List *strokes, Rect text) {
         Stroke *stroke = &ITEMS(*strokes, Stroke)[at];
         if (stroke->y > lowest) break;
         if (least(stroke->rect.right, text.right) > most(stroke->rect.left, text.left)) stroke->crosses = true;
+        stroke->leads |= width_of(stroke->rect) <= MAX_DASH_LENGTH * height_of(text) && stroke->rect.right < text.right &&
+                         stroke->rect.right >= text.left - MAX_DASH_GAP * height_of(text);
     }
 }
 
@@ -134,14 +138,15 @@ static void add_ruled_squares(List *found, const List *strokes, List *uprights) 
     }
 }
 
-/* Gives the level strokes that cross text, and the squares and circles that have a frame or only a fill. */
+/* Gives the level strokes that cross text, the squares and circles that have a frame or only a fill, the marks of
+   a pen, and the short strokes that text follows. */
 EXPORT void find_marks(Page *page, const Rect *rulings, int count, const Matrix *to_sheet) {
     List *found = fresh_results(page), strokes = {0}, uprights = {0};
     find_objects(page);
     for (int at = 0; at < count; at++) {
         double height = height_of(rulings[at]);
         if (width_of(rulings[at]) > height) add_if_level(&strokes, rulings[at]);
-        else if (height <= MAX_SQUARE_PT) ADD(uprights, Stroke) = (Stroke){rulings[at], middle_y(rulings[at]), false};
+        else if (height <= MAX_SQUARE_PT) ADD(uprights, Stroke) = (Stroke){rulings[at], middle_y(rulings[at]), false, false};
     }
     Matrix matrix = *to_sheet;
     for (int pass = 0; pass < 2; pass++) {
@@ -159,12 +164,17 @@ EXPORT void find_marks(Page *page, const Rect *rulings, int count, const Matrix 
                 add_if_level(&strokes, rect);
             if (object.kind == PAGEOBJ_PATH && shorter >= MIN_SQUARE_PT && longer <= least(shorter / MIN_WIDTH_RATIO, 1.5 * MAX_SQUARE_PT))
                 add_if_square(found, object.handle, matrix);
+            if (object.kind == PAGEOBJ_PATH && shorter > MAX_RULING_PT) add_pen_path(&found[PEN_MARKS], object.handle, rect, matrix);
         }
         if (!strokes.bytes) break;
         if (!pass) qsort(strokes.data, COUNT(strokes, Stroke), sizeof(Stroke), by_height);
     }
-    for (int at = 0; at < COUNT(strokes, Stroke); at++)
-        if (ITEMS(strokes, Stroke)[at].crosses) ADD(found[STROKES], Rect) = ITEMS(strokes, Stroke)[at].rect;
+    for (int at = 0; at < COUNT(strokes, Stroke); at++) {
+        Stroke stroke = ITEMS(strokes, Stroke)[at];
+        if (stroke.crosses) ADD(found[STROKES], Rect) = stroke.rect;
+        if (stroke.leads) ADD(found[DASHES], Rect) = stroke.rect;
+    }
+    finish_pen_marks(&found[PEN_MARKS], page, *to_sheet);
     add_ruled_squares(found, &strokes, &uprights);
     release(&strokes);
     release(&uprights);

@@ -6,6 +6,7 @@
 
 typedef void *Handle;
 typedef struct { float left, top, right, bottom; } FS_RECTF;
+typedef struct { float x, y; } FS_POINTF;
 typedef struct { float a, b, c, d, e, f; } FS_MATRIX;
 
 enum { PAGEOBJ_TEXT = 1, PAGEOBJ_PATH, PAGEOBJ_IMAGE, PAGEOBJ_SHADING, PAGEOBJ_FORM };
@@ -13,8 +14,12 @@ enum { SEGMENT_LINETO, SEGMENT_BEZIERTO, SEGMENT_MOVETO };
 
 #define PDFIUM_CALLS(X) \
     X(int, FPDFAnnot_GetFlags, Handle) \
+    X(unsigned long, FPDFAnnot_GetInkListCount, Handle) \
+    X(unsigned long, FPDFAnnot_GetInkListPath, Handle, unsigned long, FS_POINTF *, unsigned long) \
+    X(int, FPDFAnnot_GetLine, Handle, FS_POINTF *, FS_POINTF *) \
     X(int, FPDFAnnot_GetRect, Handle, FS_RECTF *) \
     X(int, FPDFAnnot_GetSubtype, Handle) \
+    X(unsigned long, FPDFAnnot_GetVertices, Handle, FS_POINTF *, unsigned long) \
     X(Handle, FPDFBitmap_CreateEx, int, int, int, void *, int) \
     X(void, FPDFBitmap_Destroy, Handle) \
     X(int, FPDFClipPath_CountPathSegments, Handle, int) \

@@ -7,7 +7,7 @@
 
 #define EXPORT __attribute__((visibility("default")))
 
-enum { RENDER_MODE_INVISIBLE = 3 };
+enum { RENDER_MODE_INVISIBLE = 3, ANNOTATION_UNSEEN = 2 | 32 /* the flags Hidden and NoView */ };
 
 typedef uint32_t Code; /* a Unicode code point */
 typedef struct { const Code *codes; int length; } Text;
@@ -81,11 +81,17 @@ bool is_annotation_of(Page *page, int index, uint64_t subtypes);
 typedef struct { Span text; double x, y, size; bool is_copy; } Print;
 void mark_copies(const Code *codes, Print *prints, int count);
 
+/* pen.c */
+typedef struct { Rect rect; int is_tick, rises, is_annotation; } PenMark;
+void add_pen_path(List *marks, Handle path, Rect bounds, Matrix to_sheet);
+void finish_pen_marks(List *marks, Page *page, Matrix to_sheet);
+
 /* runs.c */
 void find_spans(const Page *page, Text text, List *spans);
 
 /* clusters.c */
 static inline bool has_clusters(Code code) { return (code >= 0x900 && code < 0x10A0) || (code >= 0x1780 && code < 0x1800); }
+Handle cluster_of(Handle object);
 void mend_clusters(Page *page, List *cuts);
 
 /* tags.c */

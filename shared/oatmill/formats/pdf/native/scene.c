@@ -5,6 +5,8 @@
 static const double MIN_PAINT_PT = 1.6;
 /* A clip often grazes its text by this much. */
 static const double CLIP_SLACK_PT = 1.0;
+/* Type of up to the first size is a speck or a hairline, on paper and on a screen. From the second it is legible. */
+static const double MAX_TINY_PT = 1.01, MIN_LEGIBLE_PT = 4.0;
 static const Colour PAPER = {255, 255, 255, OPAQUE};
 enum { USUAL_MOST_RUNS = 5000 };
 enum { MODE_FILL, MODE_STROKE, MODE_FILL_STROKE, MODE_INVISIBLE, ALSO_CLIPS };
@@ -60,6 +62,23 @@ Form setting_within(Scene *scene, Handle object, int form, Rect box) {
     return setting;
 }
 
+/* A row of dashes is as thin, and a Type 3 font may state any size, so both the ink and the em must be small. */
+static bool is_tiny(const Scene *scene, Handle text, Rect box, Matrix to_user) {
+    if (least(width_of(box), height_of(box)) * scene->user_unit > MAX_TINY_PT || !area_of(box)) return false;
+    float size = 0;
+    FPDFTextObj_GetFontSize(text, &size);
+    Matrix m = compose(matrix_of(text), to_user);
+    return fabs(size) * hypot(m.c, m.d) * scene->user_unit <= MAX_TINY_PT;
+}
+
+/* A page with no legible type is a large sheet that was scaled down, and is meant to be magnified. */
+static void spare_miniature(Scene *scene) {
+    Run *runs = ITEMS(scene->runs, Run), *end = runs + COUNT(scene->runs, Run);
+    for (Run *run = runs; run < end; run++)
+        if (least(width_of(run->box), height_of(run->box)) * scene->user_unit >= MIN_LEGIBLE_PT) return;
+    for (Run *run = runs; run < end; run++) run->doubts &= ~TINY;
+}
+
 static void add_run(Scene *scene, Handle handle, int form, Rect box) {
     Form setting = setting_within(scene, handle, form, box);
     int full_mode = FPDFTextObj_GetTextRenderMode(handle), mode = full_mode % ALSO_CLIPS;
@@ -73,6 +92,7 @@ static void add_run(Scene *scene, Handle handle, int form, Rect box) {
     if (setting.is_masked || is_blended) doubts |= MASKED;
     if (mode == MODE_INVISIBLE || !colour.alpha) doubts |= UNPAINTED;
     else if (is_like(colour, PAPER)) doubts |= FAINT;
+    if (!(doubts & UNPAINTED) && is_tiny(scene, handle, box, setting.to_user)) doubts |= TINY;
     int position = COUNT(scene->runs, Run);
     ADD(scene->runs, Run) = (Run){
         .handle = handle, .layer = setting.layer, .box = box, .clip = setting.clip, .cover = NOWHERE,
@@ -117,6 +137,7 @@ void read_scene(Scene *scene) {
     grow(&scene->runs, (size_t)least(members.end, USUAL_MOST_RUNS) / 2 * sizeof(Run));
     scene->runs.bytes = 0;
     add_objects(scene, members, (Form){IDENTITY, EVERYWHERE, OPAQUE, false, NULL});
+    spare_miniature(scene);
 }
 
 void release_scene(Scene *scene) {

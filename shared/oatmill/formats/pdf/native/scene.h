@@ -21,6 +21,7 @@ enum {
     COVERED = 8,    /* something is painted over it later */
     FAINT = 16,     /* it has nearly the colour of what may be behind it */
     UNPAINTED = 32, /* it is in the invisible render mode, or fully transparent */
+    TINY = 64,      /* its letters are too small to be seen as such */
 };
 
 typedef struct { int red, green, blue, alpha; } Colour;
@@ -79,11 +80,13 @@ typedef struct {
 typedef struct {
     Page *page;
     bool has_layered_forms;
+    double user_unit;
     List forms, paints, runs, letters;
     Shape path, clips[CLIP_DEPTH];
     Handle plain_mark; /* the last that was found to be no layer's */
     double picture_area;
     bool has_covering_annotation;
+    bool is_layer_on_trial; /* what passes for a scan's layer must be seen to stand for print */
     int64_t steps; /* counts the comparisons made, so that a page cannot ask for too many */
 } Scene;
 

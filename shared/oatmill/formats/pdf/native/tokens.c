@@ -45,7 +45,21 @@ static bool is_shifted(const Page *page, int earlier, int letter) {
     return fabs(m.a * (y - y0) - m.b * (x - x0)) > MIN_SHIFT_EM * em_at(page, earlier) * hypot(m.a, m.b);
 }
 
-/* Adds a word, cut where its letters are raised or lowered. */
+/* Type that is smaller than this share of its neighbour's is set apart from it. */
+static const double MIN_SAME_SIZE = 0.85;
+
+/* Tells whether two digits are of two numbers by their size, as a whole one and its fraction or its cents are. */
+static bool are_unlike_digits(const Page *page, int letter) {
+    const Code *codes = ITEMS(page->text, Code);
+    if (!is(codes[letter - 1], DIGIT) || !is(codes[letter], DIGIT)) return false;
+    /* Each Type 3 font has its own idea of an em, and a scan's layer its own size for each piece. */
+    Handle object = FPDFText_GetTextObject(page->text_page, letter);
+    if (FPDFTextObj_GetTextRenderMode(object) == RENDER_MODE_INVISIBLE) return false;
+    return em_at(page, letter) < MIN_SAME_SIZE * em_at(page, letter - 1) &&
+           height_of(tight_box(page, letter)) < MIN_SAME_SIZE * height_of(tight_box(page, letter - 1));
+}
+
+/* Adds a word, cut where its letters are raised or lowered, or its digits get smaller. */
 static void add_tokens(Page *page, Token token) {
     const Code *codes = ITEMS(page->text, Code);
     int length = token.end - token.start, earlier = token.start;
@@ -57,7 +71,7 @@ static void add_tokens(Page *page, Token token) {
         if (codes[at] == FILLER || is(codes[at], MARK)) continue;
         Handle next = FPDFText_GetTextObject(page->text_page, at);
         if (next == object) continue;
-        if (is_shifted(page, earlier, at)) {
+        if (is_shifted(page, earlier, at) || are_unlike_digits(page, at)) {
             ADD(page->tokens, Token) = (Token){token.start, at, 0, token.is_attached};
             token.start = at, token.is_attached = true;
         }
