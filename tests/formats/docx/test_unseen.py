@@ -99,10 +99,12 @@ def test_hidden_shape_is_left_out_unless_hidden_text_is_set(box):
     assert seen(box.replace('hidden="1"', 'hidden="0"').replace(":hidden", ":visible")) == (True, False)
 
 
-@pytest.mark.parametrize(("later", "warns"), [("185", True), ("12", False), ("", False)])
-def test_other_text_in_a_later_row_of_a_merged_cell_is_warned_of(later, warns):
+@pytest.mark.parametrize(("later", "warns"), [("Planted", True), ("12", False), ("", False)])
+def test_other_text_in_a_later_row_of_a_merged_cell_is_left_out_with_a_warning(later, warns):
     rows = row("Oats", cell("12", '<w:vMerge w:val="restart"/>')), row("Rye", cell(later, "<w:vMerge/>"))
-    assert seen(table(*rows))[1] == warns
+    assert seen(table(*rows)) == (False, warns)
+    assert later in text_and_warnings(docx(table(*rows)), hidden_text=True)[0]
+    assert later in str(oatmill.extract(docx(table(*rows))).records())
 
 
 def test_soft_hyphen_beside_a_digit_is_a_hyphen():

@@ -43,7 +43,7 @@ class Story:
             elif node.tag == f"{W}tbl":
                 if unfinished:
                     yield from self._paragraph(ParagraphStyle())
-                yield from read_table(node, self.read, self._has_enough, self._context.warn)
+                yield from read_table(node, self.read, self._has_enough, self._context)
             elif node.tag == f"{W}altChunk":
                 self._context.warn("it embeds another file, whose text a word processor must merge in")
                 self._context.loss = Reason.EMBEDDED_FILE

@@ -7,8 +7,9 @@ from itertools import groupby, islice
 from msgspec import Struct
 
 from oatmill.errors import TooLarge
+from oatmill.formats.docx.context import Context
 from oatmill.formats.docx.header_row import is_header
-from oatmill.formats.docx.items import PAGE_NUMBER, StoryElement, moved
+from oatmill.formats.docx.items import PAGE_NUMBER, StoryElement, moved, unseen_item
 from oatmill.formats.docx.markup import VAL, Node, W, child, is_true, number, switch, unwrapped, value
 from oatmill.model import Cell, Element, Line, Link
 
@@ -19,7 +20,10 @@ _FIRST_ROW_BIT = 0x20
 SAMPLE_ROWS = 6
 
 ReadCell = Callable[[Node], Iterator[StoryElement]]
-Warn = Callable[[str], None]
+_MERGED_AWAY = (
+    "text in the later rows of a merged cell, which Word does not show, was left out, except from the"
+    " record's run blocks; hidden_text keeps it"
+)
 
 
 class _Merged(Struct):
@@ -35,13 +39,13 @@ class _Merged(Struct):
 
 
 def read_table(
-    table: Node, read_cell: ReadCell, has_enough: Callable[[], bool], warn: Warn
+    table: Node, read_cell: ReadCell, has_enough: Callable[[], bool], context: Context
 ) -> Iterator[StoryElement]:
     """Yield the table, then its pictures and comments.
 
     A table of one cell is only a frame around what it holds.
     """
-    merged = _merge(table, read_cell, has_enough, warn)
+    merged = _merge(table, read_cell, has_enough, context)
     items = [item for cell in merged for item in cell.items]
     if len(merged) <= 1:
         yield from items
@@ -77,7 +81,9 @@ def _check_size(rows: int, columns: int) -> None:
         raise TooLarge(f"The DOCX has a table of more than {MAX_PLACES:,} cells.")
 
 
-def _merge(table: Node, read_cell: ReadCell, has_enough: Callable[[], bool], warn: Warn) -> list[_Merged]:
+def _merge(
+    table: Node, read_cell: ReadCell, has_enough: Callable[[], bool], context: Context
+) -> list[_Merged]:
     cells: list[_Merged] = []
     above: dict[int, _Merged] = {}
     in_header = True
@@ -103,8 +109,9 @@ def _merge(table: Node, read_cell: ReadCell, has_enough: Callable[[], bool], war
             ):
                 cell = here[left] = above[left]
                 cell.bottom = top + 1
-                if _texts(items) not in ([], _texts(cell.items)):
-                    warn("a merged cell has text in a later row, which was kept, but which Word may not show")
+                if _texts(items) not in ([], _texts(cell.items)) and not context.settings.hidden_text:
+                    context.warn(_MERGED_AWAY)
+                    items = [unseen_item([text for item in items for text in item.recorded])]
             else:
                 cell = here[left] = _Merged(top, left, top + 1, right, in_header, [], node)
                 cells.append(cell)
