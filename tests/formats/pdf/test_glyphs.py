@@ -187,3 +187,11 @@ def test_smaller_digits_are_another_number(size, read):
     assert (
         words_of(extract(content_pdf(f"BT /F 12 Tf 72 700 Td (Rate 2) Tj /F {size} Tf (1/2) Tj ET"))) == read
     )
+
+
+@pytest.mark.parametrize("claim", ["2", "À"])
+def test_minus_that_claims_to_be_a_digit_or_letter_is_known_within_its_run(claim):
+    assert (
+        words_of(extract(remapped_pdf(["Total -185.00 for 2 or À5"], {"-": claim})))
+        == "Total -185.00 for 2 or À5"
+    )

@@ -92,3 +92,17 @@ def test_glyphs_drawn_one_by_one_on_a_sparse_page_make_words():
     pdf = content_pdf(content)
     assert "O\r\na\r\nt" in pypdfium2.PdfDocument(pdf)[0].get_textpage().get_text_range()
     assert words_of(extract(pdf, blocks="word")).split() == " ".join(lines).split()
+
+
+@pytest.mark.parametrize(
+    ("shape", "read"),
+    [
+        ("102.8 710 m 102.8 735 l S", "1,480 00"),
+        ("102.8 710 40 25 re S", "1,480 00"),
+        ("102.8 640 m 102.8 665 l S", "1,48000"),
+        ("", "1,48000"),
+    ],
+    ids=["line", "cell", "line elsewhere", "none"],
+)
+def test_numbers_that_only_a_ruling_parts_are_two_words(shape, read):
+    assert words_of(extract(content_pdf(show("1,480") + show("00", 103.4) + shape))) == read

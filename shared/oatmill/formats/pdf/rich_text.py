@@ -1,10 +1,14 @@
 """The XML in which a PDF keeps an XFA form, and the styled text of fields and notes."""
 
-from collections.abc import Iterator
+import re
 
 from lxml import etree
 
+from oatmill.model.marks import lowered, raised
+
 _BREAKS = {"p", "br", "div", "li"}
+# Acrobat writes a script's place as a length with its sign.
+_ALIGNMENT = re.compile(r"vertical-align:\s*(super|sub|[-+](?=[0.]*[1-9]))")
 
 
 def parse_xml(data: bytes, encoding: str | None = None) -> etree._Element | None:
@@ -28,7 +32,7 @@ def text_of(node: etree._Element) -> str:
     """Return an element's text, with a line for each paragraph if it holds XHTML."""
     if not len(node):
         return (node.text or "").strip()
-    lines = (" ".join(line.split()) for line in "".join(_pieces(node)).split("\0"))
+    lines = (" ".join(line.split()) for line in _flat(node).split("\0"))
     return "\n".join(filter(None, lines))
 
 
@@ -40,11 +44,21 @@ def without_markup(xhtml: str) -> str:
     return "" if root is None else text_of(root)
 
 
-def _pieces(node: etree._Element) -> Iterator[str]:
-    """Yield the text in order. XML cannot hold a null character, so that stands for a break."""
+def _flat(node: etree._Element) -> str:
+    """Return the text in order. XML cannot hold a null character, so that stands for a break."""
     edge = "\0" if tag_of(node) in _BREAKS else ""
-    yield edge + (node.text or "")
+    text = node.text or ""
     for child in node:
-        yield from _pieces(child)
-        yield child.tail or ""
-    yield edge
+        text += _marked(_flat(child), child, text) + (child.tail or "")
+    return edge + text + edge
+
+
+def _marked(text: str, node: etree._Element, before: str) -> str:
+    """Write an element's text as raised or lowered, if it is."""
+    if "\0" in text or not text.strip():
+        return text
+    found = _ALIGNMENT.search(node.get("style", ""))
+    side = found[1] if found else tag_of(node)
+    if side in ("sup", "super", "+"):
+        return raised(text, before)
+    return lowered(text) if side in ("sub", "-") else text

@@ -12,8 +12,8 @@ from oatmill.formats.pdf.styles import moved
 from oatmill.formats.pdf.tags import find_tags, place_tags
 from oatmill.formats.pdf.words import read_words
 from oatmill.formats.scans import scan_sheet
-from oatmill.geometry import compose, invert, transform
-from oatmill.model import Area, OcrResult, Sheet
+from oatmill.geometry import compose, holds_centre, invert, transform
+from oatmill.model import Area, OcrResult, Sheet, Word
 
 
 def read_sheet(
@@ -33,8 +33,8 @@ def read_sheet(
         sheet = Sheet(page.number, page.width, page.height, page.shown_to_per_mille)
         to_sheet = page.user_to_shown
     sheet.words = with_boxes_ticked(without_covered_boxes(sheet.words, notes, to_sheet), page, to_sheet)
-    for note in notes:
-        sheet.words += note.words(to_sheet)
+    if notes:
+        sheet.words += _not_printed([list(note.words(to_sheet)) for note in notes], sheet.words)
     if scan:
         to_scan = compose(page.user_to_shown, invert(scan.to_picture))
         stamps = [moved(word, compose(invert(to_sheet), to_scan)) for word in sheet.words]
@@ -50,3 +50,16 @@ def read_sheet(
     sheet.links = read_links(page, to_sheet)
     read_marks(page, sheet, to_sheet, suspects)
     return sheet
+
+
+def _not_printed(entries: list[list[Word]], printed: list[Word]) -> list[Word]:
+    """Return the entries' words, less those of a field that was flattened into the page and left in place."""
+    places: dict[str, list[Word]] = {word.text: [] for entry in entries for word in entry}
+    for word in printed:
+        if word.text in places:
+            places[word.text].append(word)
+
+    def is_printed(word: Word) -> bool:
+        return any(holds_centre(other.rect, word.rect) for other in places[word.text])
+
+    return [word for entry in entries if not all(map(is_printed, entry)) for word in entry]

@@ -183,3 +183,31 @@ def test_batch_reads_as_the_whole_file_does(tmp_path):
 def test_field_with_entries_of_the_wrong_kind_costs_no_other():
     odd = field("a", Dictionary(), Ff="x", Parent=Dictionary(Kids=3), AP=7, DA=[1])
     assert words_of(extract(annotated(odd, field("b", "Millbrook", 690)))) == "Name: Town: Millbrook"
+
+
+@pytest.mark.parametrize(
+    ("fill", "read"), [("f", "Due 925.00"), ("n", "Due 925.00 0.00")], ids=["opaque", "clear"]
+)
+def test_print_under_an_opaque_field_is_hidden(fill, read):
+    entry = field("due", "925.00", shows=f"1 g 0 0 185 16 re {fill} 0 g" + typed("925.00"))
+    result = extract(annotated(entry, content=show("Due") + show("0.00", 200)))
+    assert (words_of(result), bool(result.warnings)) == (read, fill == "f")
+
+
+@pytest.mark.parametrize(("x", "read"), [(117, "Due 925.00"), (320, "Due 925.00 925.00")])
+def test_value_that_was_flattened_under_its_field_is_read_once(x, read):
+    entry = field("due", "925.00", shows=typed("925.00"))
+    assert words_of(extract(annotated(entry, content=show("Due") + show("925.00", x, size=10)))) == read
+
+
+@pytest.mark.parametrize(
+    ("script", "read"),
+    [
+        ("<sup>4</sup>", "10⁴"),
+        ('<span style="vertical-align:+3.0pt">4</span>', "10⁴"),
+        ('<span style="vertical-align:sub">4</span>', "10₄"),
+        ('<span style="vertical-align:+0.0pt">4</span>', "104"),
+    ],
+)
+def test_rich_text_keeps_its_scripts(script, read):
+    assert value_of(widget(FT=Name.Tx, T="dose", RV=f"<body><p>10{script}</p></body>", Ff=1 << 25)) == read

@@ -17,6 +17,7 @@ FEE, PLAIN, STRUCK = (
     "Fee is ~~$40~~ $65 a year",
 )
 RING = "103 604 m 103 615 131 615 131 604 c 131 593 103 593 103 604 c S"
+HIGHLIGHTER = {"BS": Dictionary(W=12), "C": [1, 1, 0], "CA": 0.4}
 TICK = "2 5 m 4 2 l 9 9 l S"
 
 
@@ -47,8 +48,23 @@ def at(x, y, shape):
         ("60 580 m 175 628 l S", PLAIN),
         ("108 599 m 113 609 l S", PLAIN),
         (RING, PLAIN),
+        ("2 w 107 603.5 m 127 603.5 l S", STRUCK),
+        ("12 w 1 1 0 RG 106 602 m 128 605 l S 0 g" + FEE, PLAIN),
     ],
-    ids=["slope", "cross", "wave", "dashes", "dashes under", "white", "under", "plot", "one sign", "ring"],
+    ids=[
+        "slope",
+        "cross",
+        "wave",
+        "dashes",
+        "dashes under",
+        "white",
+        "under",
+        "plot",
+        "one sign",
+        "ring",
+        "thick",
+        "highlighter",
+    ],
 )
 def test_sloping_line_or_typed_dashes_strike_the_words_that_they_span(shape, read):
     assert text_of(FEE + shape) == read
@@ -64,8 +80,9 @@ def test_sloping_line_or_typed_dashes_strike_the_words_that_they_span(shape, rea
         ({"Subtype": Name.Ink, "InkList": [[106, 598, 128, 598.5]]}, PLAIN),
         ({"Subtype": Name.Ink, "InkList": [[106, 603, 112, 620, 116, 590, 128, 604]]}, PLAIN),
         ({"Subtype": Name.Line, "L": [107, 603.5, 127, 603.5], "F": 2}, PLAIN),
+        ({"Subtype": Name.Ink, "InkList": [[104, 603, 133, 604]], **HIGHLIGHTER}, PLAIN),
     ],
-    ids=["line", "polyline", "ink", "underline", "signature", "hidden"],
+    ids=["line", "polyline", "ink", "underline", "signature", "hidden", "highlighter"],
 )
 def test_line_that_a_reviewer_draws_through_words_strikes_them(annotation, read, turn):
     assert text_of(FEE, annotation, Rotate=turn) == read

@@ -43,6 +43,7 @@ _SPACES, _ZERO_WIDTH = " \xa0", "\u200b\u2060\ufeff"
 _SIGNS_FOR_SPACES = "−=+±<>≤≥().☐☒✓"
 # A font gives one of these to all the glyphs that it cannot name, so two of one size may differ: ( and ).
 _SHARED = f"\0{UNKNOWN}{_SPACES}"
+_TWINS = frozenset("()[]<>≤≥+×☐☒○•■.·")
 NEGATION = "\u0338"
 _NEGATED = re.compile(f"{NEGATION} ?(.)")
 _BEGINS_ITEM = re.compile(r"(?<![^\n]).\s+[^\s\d]")
@@ -76,7 +77,7 @@ def _replace_glyphs(page: PdfPage, names: GlyphNames, shapes: Shapes) -> bool:
         letter = text[at]
         # A font may map several glyphs to one character, so their sizes tell them apart.
         key = (font, letter, doubts, int(width * SIZE_STEPS), int(height * SIZE_STEPS))
-        if key not in known or letter in _SHARED:
+        if key not in known or (letter in _SHARED and known[key] in _TWINS):
             known[key] = mender.mended(glyph, letter, fonts.get(font, ("",))[0])
         mended = known[key]
         if letter == SOFT_HYPHEN and text[at - 1 : at].isalpha() and text[at + 1 : at + 2] in ("", "\r"):
@@ -207,7 +208,11 @@ class _Mender:
         if self._drawn > MAX_DRAWN_GLYPHS or self._is_unmapped:
             return None
         # Fonts without a name cannot be told apart from page to page.
-        if key not in self._shapes or not key[0].strip(b"\0") or key[1] in _SHARED:
+        if (
+            key not in self._shapes
+            or not key[0].strip(b"\0")
+            or (key[1] in _SHARED and self._shapes[key] in _TWINS)
+        ):
             from oatmill.formats.pdf.glyphs.shapes import shape_of
 
             self._shapes[key] = shape_of(self._page, glyph)

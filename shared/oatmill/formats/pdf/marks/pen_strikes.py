@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from statistics import median
 
+from oatmill.formats.pdf.annotations.handles import annotations, hiding_annotations
 from oatmill.formats.pdf.marks.closeup import Closeup, WordsByHeight, grown, has_ink
 from oatmill.formats.pdf.native import PenMark
 from oatmill.formats.pdf.page import PdfPage
+from oatmill.formats.pdf.pdfium import raw
 from oatmill.geometry import Matrix, Rect, area, holds_centre, intersection, union
 from oatmill.model import Word
 from oatmill.model.sheet import DESCENT_EM
@@ -25,9 +28,12 @@ MIN_CROSS_OVERLAP, MIN_CROSSED_WORDS = 0.6, 6
 REACH_PT = 20.0
 # A line is looked for at so many places, within this of where it should be.
 PROBES, PROBE_PT = 12, 1.5
+# Of 255 greys, and of a word's height: the palest highlighter changes more than this of more than that.
+MIN_TINT, MAX_CHANGED_SHARE = 4, 0.45
 # A hyphen lies this far above the baseline.
 DASH_HEIGHT_EM = 0.3
 
+PEN_ANNOTATIONS = (raw.FPDF_ANNOT_LINE, raw.FPDF_ANNOT_POLYLINE, raw.FPDF_ANNOT_INK)
 TYPED_DASHES = ("--", "––", "——")
 _DASHES = re.compile("[-–—]{2,}")
 
@@ -41,10 +47,17 @@ def pen_struck_areas(
     near = WordsByHeight(words)
     found = [(line, [struck]) for line in lines if (struck := _struck_by(line, near))]
     found += _crossed_out(lines, near)
-    drawn = [line.rect for line, _ in found if not line.is_annotation]
-    closeup = Closeup.of(page, to_sheet, drawn)
-    shown = (own for line, own in found if line.is_annotation or not closeup or _shows(line, closeup))
-    return [rect for own in shown for rect in own]
+    places = [rect for line, own in found for rect in (line.rect, *own)]
+    if not (closeup := Closeup.of(page, to_sheet, places)):
+        return [rect for _, own in found for rect in own]
+    with hiding_annotations(page, [one.position for one in annotations(page, *PEN_ANNOTATIONS)]):
+        bare = Closeup.of(page, to_sheet, places if any(line.is_annotation for line, _ in found) else ())
+    return [
+        rect
+        for line, own in found
+        if (_is_thin(own[0], closeup, bare or closeup) if line.is_annotation else _shows(line, closeup))
+        for rect in own
+    ]
 
 
 def take_typed_strikes(words: list[Word]) -> list[Rect]:
@@ -112,6 +125,15 @@ def _crossed_out(lines: list[PenMark], words: WordsByHeight) -> Iterator[tuple[P
         own = [w.rect for w in words.between(bounds[1], bounds[3]) if holds_centre(bounds, w.rect)]
         if len(own) >= MIN_CROSSED_WORDS and sum(map(area, own)) >= MIN_COVERED_SHARE * area(bounds):
             yield one, own
+
+
+def _is_thin(words: Rect, closeup: Closeup, bare: Closeup) -> bool:
+    """Tell a pen's annotation from a highlighter's, by how much of the words' height it changes."""
+    columns = zip(closeup.columns(words), bare.columns(words), strict=True)
+    shares = [
+        sum([abs(a - b) >= MIN_TINT for a, b in zip(*pair, strict=True)]) / len(pair[0]) for pair in columns
+    ]
+    return median(shares) <= MAX_CHANGED_SHARE
 
 
 def _shows(line: PenMark, closeup: Closeup) -> bool:

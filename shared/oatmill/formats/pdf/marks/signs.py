@@ -65,7 +65,8 @@ def _beside_tick(rect: Rect, words: WordsByHeight, rulings: list[Rect]) -> Word 
 
 def read_minuses(page: PdfPage, sheet: Sheet, to_sheet: Matrix, dashes: list[Rect]) -> None:
     """Put each short line that stands where a number's sign would into that number."""
-    words = WordsByHeight(sheet.words)
+    top, bottom = min([rect[1] for rect in dashes]), max([rect[3] for rect in dashes])
+    words = WordsByHeight([word for word in sheet.words if top < word.bottom and word.top < bottom])
     found = [(rect, word) for rect in dashes if (word := _signed_by(rect, words)) and _is_free(rect, sheet)]
     if not (closeup := Closeup.of(page, to_sheet, [word.rect for _, word in found])):
         return

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 
+from oatmill.formats.pdf.annotations.handles import annotations
 from oatmill.formats.pdf.marks.closeup import grown
+from oatmill.formats.pdf.marks.pen_strikes import PEN_ANNOTATIONS
 from oatmill.formats.pdf.marks.squares import MAX_LABEL_GAP_EM, overlap
 from oatmill.formats.pdf.native import Suspects
 from oatmill.formats.pdf.page import PdfPage
+from oatmill.formats.pdf.pdfium import raw
 from oatmill.formats.pdf.styles import moved
 from oatmill.geometry import Matrix, Rect, compose, invert, quarter_turns, transform, union
 from oatmill.model import Sheet, Word
@@ -22,9 +25,10 @@ def read_turned_marks(
 ) -> None:
     """Run `read` on each direction's words, if a shape near them may be a strike or a check box."""
     turned = [word for word in sheet.words if word.style.angle]
+    is_reviewed = bool(annotations(page, raw.FPDF_ANNOT_STRIKEOUT, *PEN_ANNOTATIONS))
     for angle in sorted({word.style.angle for word in turned if not word.style.angle % QUARTER_TURN}):
         own = [word for word in turned if word.style.angle == angle]
-        if page.has_annotations or _may_be_marked(own, sheet.rulings, frames):
+        if is_reviewed or _may_be_marked(own, sheet.rulings, frames):
             _read_upright(page, sheet, to_sheet, own, read)
 
 

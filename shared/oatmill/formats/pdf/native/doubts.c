@@ -12,6 +12,8 @@ static const double MIN_SCAN_COVER = 0.8, MIN_SMALL_SCAN_COVER = 0.3, MIN_SCAN_L
 static const double MAX_TRIED_SQUARE_POINTS = 20000, MARGIN_SHARE = 0.15, MAX_LINE_SHARE = 0.06;
 /* A picture of so few pixels is likely a plain patch of colour, and one of so many is slow to draw. */
 static const double MAX_PATCH_PIXELS = 1024, MIN_PHOTO_PIXELS = 1e6;
+/* In its own heights. A shorter field is a check box, which speaks for the box that is printed under it. */
+static const double MIN_FIELD_LENGTH = 1.8;
 /* In line heights: some ten letters. */
 static const double MAX_LABEL_LENGTH = 6.0;
 enum {
@@ -19,6 +21,7 @@ enum {
     MAX_ROWS = 48,
     PAINTS_PER_COLUMN = 32, /* a page with few paints does best with a coarse grid */
     PAINTS_PER_ROW = 4,
+    WIDGET = 20,
     MIN_COVER_ALPHA = 240, /* black print still shows through a fill that is more transparent */
     /* The subtypes that can have an opaque appearance: FreeText to Highlight, Stamp, Ink, Widget, Watermark, Redact. */
     COVERING_SUBTYPES = 0x7F << 3 | 1 << 13 | 1 << 15 | 1 << 20 | 1 << 24 | 1 << 28,
@@ -158,6 +161,7 @@ static void spread(Scene *scene, const Grid *grid, Paint paint, int number) {
                 if (!is_over && paint.kind == PAGEOBJ_PATH && stands_out(scene, run, paint)) continue;
                 if (!look.is_known) look = look_of(scene, paint);
                 if (!overlaps(run, look.box)) continue;
+                if (paint.field && !(scene->fields.bytes && LAST(scene->fields, int) == paint.field - 1)) ADD(scene->fields, int) = paint.field - 1;
                 if (!paint.handle) add_cover(run, paint.box), scene->has_covering_annotation = true;
                 else if (is_over && run->is_clip) run->is_stencil = true;
                 else if (paint.kind == PAGEOBJ_PATH) meet_path(scene, run, paint, &look, is_over);
@@ -172,7 +176,8 @@ static void add_annotations(Scene *scene) {
         FS_RECTF r;
         if (!(FPDFAnnot_GetFlags(annotation) & ANNOTATION_UNSEEN) && FPDFAnnot_GetRect(annotation, &r)) {
             Rect box = {least(r.left, r.right), least(r.top, r.bottom), most(r.left, r.right), most(r.top, r.bottom)};
-            ADD(scene->paints, Paint) = (Paint){.box = box};
+            bool is_field = is_annotation_of(scene->page, at, 1 << WIDGET) && most(width_of(box), height_of(box)) > MIN_FIELD_LENGTH * least(width_of(box), height_of(box));
+            ADD(scene->paints, Paint) = (Paint){.box = box, .field = is_field ? at + 1 : 0};
         }
         FPDFPage_CloseAnnot(annotation);
     }

@@ -2,12 +2,12 @@
 #include "reader.h"
 
 /* A digit is narrower than this share of its height. Pi fonts put =, + and − in the places of digits. */
-static const double MAX_DIGIT_WIDTH = 0.95;
+static const double MAX_DIGIT_WIDTH = 0.95, MIN_DASH_WIDTH = 2.0;
 /* An 'm' that reaches this many ems below its baseline is a mu. */
 static const double MIN_DESCENT_EM = 0.13;
 /* The finest dash is thicker than this, and a real space has no height. */
 static const double MIN_INK_PT = 0.2;
-enum { SOFT_HYPHEN = 0xAD, IS_UNMAPPED = 1, IS_MISSHAPEN = 2 };
+enum { SOFT_HYPHEN = 0xAD, FIRST_ACCENTED = 0xC0, LAST_ACCENTED = 0xFF, IS_UNMAPPED = 1, IS_MISSHAPEN = 2 };
 
 typedef struct { Handle handle; char name[128]; } Font;
 typedef struct { Handle font; int index, doubts; double width, height, foot; } Glyph;
@@ -45,13 +45,17 @@ static bool has_ink(const Page *page, int at) {
     return object && FPDFTextObj_GetTextRenderMode(object) != RENDER_MODE_INVISIBLE && !cluster_of(object);
 }
 
-/* Tells whether a digit or an 'm' has another sign's shape. Such a glyph is of a font of its own. */
-static bool is_misshapen(const Page *page, int at, Code code) {
-    if (code != 'm' && (code < '0' || code > '9')) return false;
+/* Tells whether a digit, an 'm' or an accented letter before a number has another sign's shape. Unless it is as
+   flat as a dash, such a glyph is of a font of its own. */
+static bool is_misshapen(const Page *page, int at, Code code, Code next) {
+    bool is_digit = code >= '0' && code <= '9';
+    if (!is_digit && code != 'm' && !(code >= FIRST_ACCENTED && code <= LAST_ACCENTED && is(next, DIGIT))) return false;
+    Rect ink = code == 'm' ? NOWHERE : tight_box(page, at);
+    bool is_flat = area_of(ink) > 0 && width_of(ink) > MIN_DASH_WIDTH * height_of(ink);
+    if (code != 'm' && !is_flat && (!is_digit || width_of(ink) <= MAX_DIGIT_WIDTH * height_of(ink))) return false;
     Handle object = FPDFText_GetTextObject(page->text_page, at);
-    if (at && object == FPDFText_GetTextObject(page->text_page, at - 1)) return false;
-    Rect ink = tight_box(page, at);
-    if (code != 'm' && width_of(ink) <= MAX_DIGIT_WIDTH * height_of(ink)) return false;
+    if (!is_flat && at && object == FPDFText_GetTextObject(page->text_page, at - 1)) return false;
+    ink = tight_box(page, at);
     FS_MATRIX m = {0};
     FPDFText_GetMatrix(page->text_page, at, &m);
     /* The glyphs of a scan's text layer are mere boxes. */
@@ -75,7 +79,7 @@ EXPORT void find_doubtful_glyphs(Page *page, const Code *codes, int length, cons
     for (int at = 0; at < length; at++) {
         if (codes[at] == LINE_END_HYPHEN || (codes[at] == ' ' && !has_ink(page, at))) continue;
         int doubts = FPDFText_HasUnicodeMapError(page->text_page, at) == 1 ? IS_UNMAPPED : 0;
-        if (is_misshapen(page, at, codes[at])) doubts |= IS_MISSHAPEN;
+        if (is_misshapen(page, at, codes[at], at + 1 < length ? codes[at + 1] : ' ')) doubts |= IS_MISSHAPEN;
         bool is_doubtful = doubts || is_no_character(codes[at]) || (is_blank(codes[at]) && has_ink(page, at));
         if (!is_doubtful && !font_count) continue;
         Handle own = FPDFText_GetTextObject(page->text_page, at);

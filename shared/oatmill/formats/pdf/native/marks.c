@@ -157,7 +157,7 @@ EXPORT void find_marks(Page *page, const Rect *rulings, int count, const Matrix 
             if (object.form != form) form = object.form, matrix = compose(ITEMS(page->forms, Matrix)[form], *to_sheet);
             Rect rect = transform(bounds_of(object.handle), matrix);
             double shorter = least(width_of(rect), height_of(rect)), longer = most(width_of(rect), height_of(rect));
-            if (pass) mark_crossing(&strokes, rect);
+            if (pass) mark_crossing(&strokes, rect), meet_pen_marks(&found[PEN_MARKS], rect);
             /* What the rulings lack: TeX's rules as pictures, and strokes that are very short or thick. */
             else if (object.kind == PAGEOBJ_IMAGE || longer <= MAX_RULING_PT ||
                      (shorter > MAX_RULING_PT && FPDFPath_CountSegments(object.handle) <= BOX_SEGMENTS))
@@ -166,8 +166,8 @@ EXPORT void find_marks(Page *page, const Rect *rulings, int count, const Matrix 
                 add_if_square(found, object.handle, matrix);
             if (object.kind == PAGEOBJ_PATH && shorter > MAX_RULING_PT) add_pen_path(&found[PEN_MARKS], object.handle, rect, matrix);
         }
-        if (!strokes.bytes) break;
-        if (!pass) qsort(strokes.data, COUNT(strokes, Stroke), sizeof(Stroke), by_height);
+        if (!strokes.bytes && !found[PEN_MARKS].bytes) break;
+        if (!pass && strokes.bytes) qsort(strokes.data, COUNT(strokes, Stroke), sizeof(Stroke), by_height);
     }
     for (int at = 0; at < COUNT(strokes, Stroke); at++) {
         Stroke stroke = ITEMS(strokes, Stroke)[at];

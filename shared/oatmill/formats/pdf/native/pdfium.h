@@ -20,6 +20,7 @@ enum { SEGMENT_LINETO, SEGMENT_BEZIERTO, SEGMENT_MOVETO };
     X(int, FPDFAnnot_GetRect, Handle, FS_RECTF *) \
     X(int, FPDFAnnot_GetSubtype, Handle) \
     X(unsigned long, FPDFAnnot_GetVertices, Handle, FS_POINTF *, unsigned long) \
+    X(int, FPDFAnnot_SetStringValue, Handle, const char *, const unsigned short *) \
     X(Handle, FPDFBitmap_CreateEx, int, int, int, void *, int) \
     X(void, FPDFBitmap_Destroy, Handle) \
     X(int, FPDFClipPath_CountPathSegments, Handle, int) \

@@ -3,6 +3,10 @@
 
 /* A line is straight if it strays from its chord by less than this share of its length, and so many points. */
 static const double MAX_STRAY = 0.2, MAX_STRAY_PT = 5.0;
+/* A line's middle may lie in the space between two runs, and some run under a cross has this share of its width. */
+static const double MAX_SPACE_PT = 2.5, MIN_CROSSED_WIDTH = 0.1;
+/* A broader stroke is a highlighter's. */
+static const double MAX_PEN_PT = 4.0;
 static const double MIN_LINE_PT = 5.0, MIN_TICK_PT = 4.0, MAX_TICK_PT = 28.0;
 static const double MIN_TICK_RATIO = 0.6, MAX_TICK_RATIO = 1.8; /* of its width to its height */
 /* In shares of a tick's bounds: where its foot is from the left, and its short arm's end from the top. */
@@ -75,7 +79,7 @@ static void add_outline(List *marks, const Point *points, int count, bool is_fil
     Point first = points[0], last = points[count - 1];
     if (is_tick(points, count, box, is_filled)) {
         ADD(*marks, PenMark) = (PenMark){box, .is_tick = true, .is_annotation = is_annotation};
-    } else if (!is_filled && is_straight(points, count) && (is_annotation || height_of(box) > 0)) {
+    } else if (!is_filled && is_straight(points, count)) {
         Rect chord = box_of((Point[]){first, last}, 2);
         ADD(*marks, PenMark) = (PenMark){chord, .rises = (last.x > first.x) == (last.y < first.y), .is_annotation = is_annotation};
     }
@@ -92,6 +96,9 @@ void add_pen_path(List *marks, Handle path, Rect bounds, Matrix to_sheet) {
     if (count > MAX_PATH_POINTS || (is_filled && count > 2 && !(count >= MIN_FILLED_POINTS && has_tick_size(bounds)))) return;
     Matrix matrix = compose(matrix_of(path), to_sheet);
     Point points[MAX_PATH_POINTS];
+    float width = 0;
+    FPDFPageObj_GetStrokeWidth(path, &width);
+    if (is_stroked && width * sqrt(fabs(matrix.a * matrix.d - matrix.b * matrix.c)) > MAX_PEN_PT) return;
     for (int at = 0; at < count; at++) {
         Handle segment = FPDFPath_GetPathSegment(path, at);
         if (length && FPDFPathSegment_GetType(segment) == SEGMENT_MOVETO) {
@@ -105,6 +112,16 @@ void add_pen_path(List *marks, Handle path, Rect bounds, Matrix to_sheet) {
     add_outline(marks, points, length, is_filled && count > 2, false);
 }
 
+/* Notes the lines whose middle lies on a run of text. That of a large cross may lie between two of its lines. */
+void meet_pen_marks(List *marks, Rect text) {
+    for (int at = 0, count = COUNT(*marks, PenMark); at < count && count <= MAX_MARKS; at++) {
+        PenMark *mark = &ITEMS(*marks, PenMark)[at];
+        bool is_tall = height_of(mark->rect) > 2 * height_of(text);
+        mark->meets_text |= is_tall ? width_of(text) > MIN_CROSSED_WIDTH * width_of(mark->rect) && holds_centre(mark->rect, text)
+                                    : holds_centre(inset(text, -MAX_SPACE_PT), mark->rect);
+    }
+}
+
 static void add_annotated(List *marks, const FS_POINTF *given, unsigned long count, Matrix to_sheet) {
     static Point points[MAX_INK_POINTS];
     if (count > MAX_INK_POINTS || COUNT(*marks, PenMark) > MAX_MARKS) return;
@@ -112,10 +129,14 @@ static void add_annotated(List *marks, const FS_POINTF *given, unsigned long cou
     add_outline(marks, points, (int)count, false, true);
 }
 
-/* Adds the marks of the page's annotations, and drops those of its paths if they are a drawing. */
+/* Adds the marks of the page's annotations, and drops those of its paths that meet no text or are a drawing. */
 void finish_pen_marks(List *marks, Page *page, Matrix to_sheet) {
     static FS_POINTF given[MAX_INK_POINTS];
-    if (COUNT(*marks, PenMark) > MAX_MARKS) marks->bytes = 0;
+    PenMark *all = ITEMS(*marks, PenMark);
+    int kept = 0;
+    for (int at = 0, count = COUNT(*marks, PenMark); at < count && count <= MAX_MARKS; at++)
+        if (all[at].is_tick || all[at].meets_text) all[kept++] = all[at];
+    marks->bytes = kept * sizeof(PenMark);
     for (int at = 0, count = FPDFPage_GetAnnotCount(page->page); at < count; at++) {
         if (!is_annotation_of(page, at, 1 << LINE_ANNOTATION | 1 << POLYLINE_ANNOTATION | 1 << INK_ANNOTATION)) continue;
         Handle annotation = FPDFPage_GetAnnot(page->page, at);

@@ -196,6 +196,16 @@ static int add_to_places(Rect places[MAX_PLACES], int *count, Rect box) {
     return best;
 }
 
+/* PDFium leaves form fields to a form filler, and draws them only while they pass for stamps. */
+static void disguise_fields(const Scene *scene, bool as_stamps) {
+    static const unsigned short stamp[] = {'S', 't', 'a', 'm', 'p', 0}, widget[] = {'W', 'i', 'd', 'g', 'e', 't', 0};
+    for (int at = 0; at < COUNT(scene->fields, int); at++) {
+        Handle annotation = FPDFPage_GetAnnot(scene->page->page, ITEMS(scene->fields, int)[at]);
+        FPDFAnnot_SetStringValue(annotation, "Subtype", as_stamps ? stamp : widget);
+        FPDFPage_CloseAnnot(annotation);
+    }
+}
+
 /* Sets the ink of each letter that needs proof, and says whether it could. `to_display` is PDFium's own map. */
 bool draw_proofs(Scene *scene, Matrix to_display) {
     Run *runs = ITEMS(scene->runs, Run), *end = runs + COUNT(scene->runs, Run);
@@ -210,6 +220,7 @@ bool draw_proofs(Scene *scene, Matrix to_display) {
         }
         run->place = box.left <= box.right ? add_to_places(places, &count, box) : NO_PROOF;
     }
+    if (count) disguise_fields(scene, true);
     /* One more round, which no run belongs to, puts them all back on the page. */
     for (int place = 0; count && place <= count; place++) {
         for (Run *run = runs; run < end; run++)
@@ -217,5 +228,6 @@ bool draw_proofs(Scene *scene, Matrix to_display) {
         if (place < count) could &= draw_place(scene, place, places[place], to_display);
         else show_only(scene, NO_PROOF, true);
     }
+    if (count) disguise_fields(scene, false);
     return could;
 }

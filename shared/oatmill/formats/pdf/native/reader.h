@@ -55,6 +55,7 @@ typedef struct {
     List forms;   /* of Matrix: from the page's coordinates, and each form's, to user coordinates */
     List text, tokens, text_objects; /* kept between `find_words` and `place_words` */
     List tags, owners; /* from `read_tags`: for each marked-content id, the position of its tag, or -1 */
+    int edge_looks; /* the work that cell_edges.c has done */
 } Page;
 
 /* page.c */
@@ -82,12 +83,16 @@ typedef struct { Span text; double x, y, size; bool is_copy; } Print;
 void mark_copies(const Code *codes, Print *prints, int count);
 
 /* pen.c */
-typedef struct { Rect rect; int is_tick, rises, is_annotation; } PenMark;
+typedef struct { Rect rect; int is_tick, rises, is_annotation, meets_text; } PenMark;
 void add_pen_path(List *marks, Handle path, Rect bounds, Matrix to_sheet);
+void meet_pen_marks(List *marks, Rect text);
 void finish_pen_marks(List *marks, Page *page, Matrix to_sheet);
 
 /* runs.c */
 void find_spans(const Page *page, Text text, List *spans);
+
+/* cell_edges.c */
+bool is_ruled_off(Page *page, int letter);
 
 /* clusters.c */
 static inline bool has_clusters(Code code) { return (code >= 0x900 && code < 0x10A0) || (code >= 0x1780 && code < 0x1800); }

@@ -105,7 +105,7 @@ static void add_paint(Scene *scene, Handle handle, int kind, int form, Rect box)
     box = shared_by(box, scene->page->crop);
     if (kind == PAGEOBJ_IMAGE) scene->picture_area += area_of(box);
     if (least(width_of(box), height_of(box)) >= MIN_PAINT_PT)
-        ADD(scene->paints, Paint) = (Paint){handle, kind, form, COUNT(scene->runs, Run), box};
+        ADD(scene->paints, Paint) = (Paint){handle, kind, form, COUNT(scene->runs, Run), box, 0};
 }
 
 static void add_objects(Scene *scene, Span members, Form setting) {
@@ -141,7 +141,7 @@ void read_scene(Scene *scene) {
 }
 
 void release_scene(Scene *scene) {
-    List *lists[] = {&scene->forms, &scene->paints, &scene->runs, &scene->letters, &scene->path.vertices};
+    List *lists[] = {&scene->forms, &scene->paints, &scene->runs, &scene->letters, &scene->fields, &scene->path.vertices};
     for (size_t at = 0; at < sizeof lists / sizeof *lists; at++) release(lists[at]);
     for (int at = 0; at < CLIP_DEPTH; at++) release(&scene->clips[at].vertices);
 }

@@ -41,6 +41,7 @@ typedef struct {
     int kind, form;
     int runs_before; /* how many of the page's runs are painted before it */
     Rect box;
+    int field; /* if it is a form field with room for a value: its position among the annotations, plus one */
 } Paint;
 
 /* A text object. */
@@ -82,6 +83,7 @@ typedef struct {
     bool has_layered_forms;
     double user_unit;
     List forms, paints, runs, letters;
+    List fields; /* of int: the positions of the form fields that lie over text */
     Shape path, clips[CLIP_DEPTH];
     Handle plain_mark; /* the last that was found to be no layer's */
     double picture_area;

@@ -50,8 +50,6 @@ static const double MIN_SAME_SIZE = 0.85;
 
 /* Tells whether two digits are of two numbers by their size, as a whole one and its fraction or its cents are. */
 static bool are_unlike_digits(const Page *page, int letter) {
-    const Code *codes = ITEMS(page->text, Code);
-    if (!is(codes[letter - 1], DIGIT) || !is(codes[letter], DIGIT)) return false;
     /* Each Type 3 font has its own idea of an em, and a scan's layer its own size for each piece. */
     Handle object = FPDFText_GetTextObject(page->text_page, letter);
     if (FPDFTextObj_GetTextRenderMode(object) == RENDER_MODE_INVISIBLE) return false;
@@ -59,7 +57,7 @@ static bool are_unlike_digits(const Page *page, int letter) {
            height_of(tight_box(page, letter)) < MIN_SAME_SIZE * height_of(tight_box(page, letter - 1));
 }
 
-/* Adds a word, cut where its letters are raised or lowered, or its digits get smaller. */
+/* Adds a word, cut where its letters are raised or lowered, or where one number ends and another begins. */
 static void add_tokens(Page *page, Token token) {
     const Code *codes = ITEMS(page->text, Code);
     int length = token.end - token.start, earlier = token.start;
@@ -71,7 +69,8 @@ static void add_tokens(Page *page, Token token) {
         if (codes[at] == FILLER || is(codes[at], MARK)) continue;
         Handle next = FPDFText_GetTextObject(page->text_page, at);
         if (next == object) continue;
-        if (is_shifted(page, earlier, at) || are_unlike_digits(page, at)) {
+        bool are_digits = is(codes[at - 1], DIGIT) && is(codes[at], DIGIT);
+        if (is_shifted(page, earlier, at) || (are_digits && (are_unlike_digits(page, at) || is_ruled_off(page, at)))) {
             ADD(page->tokens, Token) = (Token){token.start, at, 0, token.is_attached};
             token.start = at, token.is_attached = true;
         }
@@ -106,7 +105,7 @@ void split_into_tokens(Page *page, bool has_tracked_spaces) {
     mend_clusters(page, &cuts);
     if (has_tracked_spaces && !cuts.bytes) find_tracked_spaces(page, text, &cuts);
     ADD(cuts, int) = text.length;
-    page->tokens.bytes = 0;
+    page->tokens.bytes = 0, page->edge_looks = 0;
     for (int cut = 0, at = 0; cut < COUNT(cuts, int); cut++) {
         for (int end = ITEMS(cuts, int)[cut]; at < end;) {
             int start = at;
