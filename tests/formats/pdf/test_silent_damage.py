@@ -146,6 +146,15 @@ def test_update_without_its_trailer_is_read():
     assert "cut off" in result.warnings[0]
 
 
+@pytest.mark.parametrize("lost", range(1, 12))
+def test_update_that_is_cut_in_its_last_lines_is_read(lost):
+    assert read(updated()[:-lost])[0][0] == "Corrected to 9,500"
+
+
+def test_update_that_lacks_only_its_last_line_end_needs_no_warning():
+    assert read(updated()[:-1])[1] == []
+
+
 @pytest.mark.parametrize("kept", [1, 5, 30])
 def test_update_without_its_objects_is_partial(kept):
     result = extract(updated()[: len(WHOLE) + kept])

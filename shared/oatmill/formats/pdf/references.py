@@ -12,6 +12,8 @@ _TABLE = re.compile(rb"\s*xref")
 _SECTION = re.compile(rb"\s*(\d{1,10}) +(\d{1,9})\s+")
 _TRAILER = re.compile(rb"\s*trailer(?:(?!startxref).){0,2000}?/Prev\s+(\d{1,10})", re.DOTALL)
 _ENTRY_BYTES = 20
+# PDFium overlooks a `startxref` that begins closer than this to the end, and takes the one before it.
+_MIN_TAIL_BYTES = 2 * len(b"startxref")
 _PEEK_BYTES = 1 << 14
 _LISTED = re.compile(rb"/(?:Contents|Kids)\s*(\[[\d\sR]*\]|\d+\s+\d+\s+R)")
 _KIDS = re.compile(rb"/Kids\s*\[([\d\sR]*)\]")
@@ -24,7 +26,10 @@ _HEADER = re.compile(rb"\s*(\d{1,10})\s+\d+\s+obj")
 def cut_update(data: mmap.mmap) -> bytes:
     """Return the end of an update that has no whole trailer. PDFium shows the revision before it."""
     last = max(data.rfind(b"startxref"), 0)
-    start = _START.match(data, last) or _START.match(data, max(data.rfind(b"startxref", 0, last), 0))
+    is_found = len(data) - last >= _MIN_TAIL_BYTES
+    start = (is_found and _START.match(data, last)) or _START.match(
+        data, max(data.rfind(b"startxref", 0, last), 0)
+    )
     # A linearized file has a trailer of 0 at its start, which ends no revision.
     if start and int(start[1]) and _OBJECT_BEGUN.search(data[start.end() : start.end() + _PEEK_BYTES]):
         return data[max(start.end(), len(data) - _PEEK_BYTES) :]
