@@ -160,3 +160,8 @@ def test_turned_word_is_struck_on_its_sheet(matrix, height, struck, tmp_path):
     (tmp_path / "a.pdf").write_bytes(content_pdf(show_lines(PROSE, y=300) + f"{matrix} cm" + FEE + line))
     with closing(PdfFile(tmp_path / "a.pdf")) as file, file.page(1) as page:
         assert [word.text for word in read_sheet(page, True, [], None, []).words if word.struck] == struck
+
+
+@pytest.mark.parametrize(("x", "read"), [(75.5, "☒ Half plot"), (150, "[ ] Half plot X")])
+def test_tick_that_is_typed_into_brackets_ticks_them(x, read):
+    assert text_of(show("[  ] Half plot", 72, 600) + show("X", x, 600, 10)) == read

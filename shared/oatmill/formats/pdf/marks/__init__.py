@@ -9,7 +9,7 @@ from oatmill.formats.pdf.marks.pictured_boxes import pictured_frames
 from oatmill.formats.pdf.marks.signs import read_minuses, read_ticks
 from oatmill.formats.pdf.marks.strikes import read_strikes
 from oatmill.formats.pdf.marks.turned import read_turned_marks
-from oatmill.formats.pdf.marks.typed_boxes import EMPTY_BOXES, tick_typed_boxes
+from oatmill.formats.pdf.marks.typed_boxes import EMPTY_BOXES, EMPTY_BRACKETS, tick_brackets, tick_typed_boxes
 from oatmill.formats.pdf.native import Suspects
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.geometry import Matrix
@@ -28,6 +28,8 @@ def _read_upright_marks(page: PdfPage, sheet: Sheet, to_sheet: Matrix, suspects:
     read_strikes(page, sheet, to_sheet, suspects.strokes, lines)
     if any(box in page.text for box in EMPTY_BOXES):
         tick_typed_boxes(sheet)
+    if any(pair in page.text for pair in EMPTY_BRACKETS):
+        tick_brackets(sheet)
     frames = suspects.frames + pictured_frames(page, sheet, to_sheet) if sheet.pictures else suspects.frames
     if frames or len(suspects.fills) > 1:
         read_check_boxes(page, sheet, to_sheet, frames, suspects.fills)

@@ -1,6 +1,7 @@
 """Tick the boxes that are characters of a font, where a tick was drawn or typed over them."""
 
 import re
+from itertools import pairwise
 
 from oatmill.formats.pdf.marks.closeup import WordsByHeight, grown
 from oatmill.formats.pdf.marks.squares import MAX_SQUARES, TYPED_TICK, overlap
@@ -14,6 +15,7 @@ BOX_WIDTH_EM, MARGIN_EM = 0.85, 0.15
 MIN_TICK_EM, MAX_TICK_EM = 0.3, 3.0
 
 EMPTY_BOXES = UNTICKED + HOLLOW_BULLETS + "○◯❍"
+EMPTY_BRACKETS = ("[ ]", "( )")
 _EMPTY_BOX = re.compile(f"[{EMPTY_BOXES}]")
 
 
@@ -34,6 +36,22 @@ def tick_typed_boxes(sheet: Sheet) -> None:
             word.text = word.text[:at] + TICKED + word.text[at + 1 :]
             gone.update(map(id, over))
     sheet.words = [word for word in sheet.words if id(word) not in gone]
+
+
+def tick_brackets(sheet: Sheet) -> None:
+    """Make a ticked box of each empty pair of brackets that a tick was later typed into."""
+    pairs = [(a, b) for a, b in pairwise(sheet.words) if f"{a.text} {b.text}" in EMPTY_BRACKETS]
+    ticks = [word for word in sheet.words if TYPED_TICK.fullmatch(word.text)] if pairs else []
+    gone = set[int]()
+    for first, last in pairs[:MAX_SQUARES]:
+        rect = (first.left, first.top, last.right, first.bottom)
+        if last.right - first.left > MAX_TICK_EM * first.style.size:
+            continue
+        if over := [tick for tick in ticks[:MAX_SQUARES] if holds_centre(rect, tick.rect)]:
+            first.text, first.right = TICKED, last.right
+            gone.update(map(id, (last, *over)))
+    if gone:
+        sheet.words = [word for word in sheet.words if id(word) not in gone]
 
 
 def _rect_of(word: Word, at: int) -> Rect:
