@@ -10,6 +10,7 @@ from oatmill.layout.blocks.roles import (
     move_asides_after,
     move_footnotes_last,
     nest_list_items,
+    unmark_asterisk_notes,
     without_bare_figures,
 )
 from oatmill.layout.blocks.tagged_items import mark_tagged_items
@@ -99,6 +100,7 @@ def _label(passages: list[Passage], body: Style, sheet: Sheet) -> list[Passage]:
     passages = mark_headings(move_footnotes_last(passages, body, sheet), body, sheet)
     passages = without_bare_figures(passages)
     move_asides_after(passages)
+    unmark_asterisk_notes(passages)
     nest_list_items(passages)
     mark_continuations(passages)
     return passages

@@ -66,3 +66,12 @@ def test_a_link_may_be_a_few_lines_tall():
     page = sheet_of(line("Order oats", y=250), links=[Area((70, 205, 130, 262), "https://example.com/")])
     (element,) = finished(page)
     assert [(link.start, link.end) for link in element.links] == [(0, 10)]
+
+
+def test_a_lone_asterisk_marks_a_note_and_two_mark_a_list():
+    def kinds(*items):
+        page = block(prose("Before"), y=100) + lines(items, y=160, leading=2)
+        return [element.kind for element in finished(page)[1:]]
+
+    assert kinds("* Weighed before drying.") == ["paragraph"]
+    assert kinds("* Rolled oats", "* Pearl barley") == ["list_item", "list_item"]

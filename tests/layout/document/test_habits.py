@@ -1,5 +1,7 @@
 """How much evidence the whole document must give for furniture, levels, hyphens and columns."""
 
+import pytest
+
 from oatmill.layout.document.hyphens import Spelling
 from oatmill.layout.document.multicolumn import is_multicolumn
 from oatmill.model import DocumentInfo, Element, Line, PageReport, PageSummary, Section
@@ -159,3 +161,20 @@ def test_display_type_is_a_heading_though_its_page_took_it_for_text():
 def test_a_watermark_is_on_three_pages_at_least():
     assert kinds(*([element("DRAFT", 500, size=32)] for _ in range(3))) == {"watermark"}
     assert kinds(*([element("DRAFT", 500, size=32)] for _ in range(2))) == {"heading"}
+
+
+@pytest.mark.parametrize(
+    ("line", "following", "whole"),
+    [
+        ("sign the SEPA-", "Mandat today", "sign the SEPA-Mandat today"),
+        ("SEPA-", "Mandat", "SEPA-Mandat"),
+        ("CLEANER WITH FORMULA-", "D", "CLEANER WITH FORMULA-D"),
+        ("Your order was MILL-", "OATS", "Your order was MILL-OATS"),
+        ("MILL-", "OAT204", "MILL-OAT204"),
+        ("24OAT-", "RYE", "24OAT-RYE"),
+        ("THE MILL GIVES NO WAR-", "RANTY", "THE MILL GIVES NO WARRANTY"),
+        ("the mill gives no war-", "ranty", "the mill gives no warranty"),
+    ],
+)
+def test_acronyms_and_codes_keep_the_hyphen_at_which_they_break(line, following, whole):
+    assert Spelling().rejoin(line, following) + following == whole

@@ -53,6 +53,13 @@ def _mark_notes(run: list[Passage]) -> None:
         passage.kind = "footnote"
 
 
+def unmark_asterisk_notes(passages: list[Passage]) -> None:
+    """A page's only item with an asterisk is a note, and needs its mark to show what it refers to."""
+    starred = [p for p in passages if p.kind == "list_item" and p.lines[0].text[0] == "*"]
+    if len(starred) == 1 and not starred[0].lines[0].has_drawn_bullet:
+        starred[0].kind = "paragraph"
+
+
 def without_bare_figures(passages: list[Passage]) -> list[Passage]:
     """A figure without words has parted the text around it, and has nothing more to give."""
     for figure, passage in pairwise(passages):

@@ -26,6 +26,12 @@ def _before(text: str) -> str:
     return _NOT_OF_WORD.split(text.rpartition(" ")[2].replace("\u2010", "-"))[-1]
 
 
+def _is_code(head: str, after_tail: str) -> bool:
+    """Tell whether capitals touch a digit on either side of the break, as in a part's number."""
+    last = head.rpartition("-")[2]
+    return last.isupper() and (after_tail.isdecimal() or not last.isalpha())
+
+
 class Spelling:
     def __init__(self) -> None:
         self._words: set[str] = set()
@@ -76,15 +82,20 @@ class Spelling:
         rest = tail[0].partition("-")[0]
         if rest in CONJUNCTIONS and not self._knows(head.lower() + rest):
             return line + " "
-        return line if not head[-1:].isalpha() or self._is_compound(head, rest, bool(tail[1])) else stem
+        if not head[-1:].isalpha() or _is_code(head, following[len(rest) : len(rest) + 1]):
+            return line
+        stands_out = head.isupper() and not stem.isupper()
+        return line if self._is_compound(head, rest, bool(tail[1]), stands_out) else stem
 
-    def _is_compound(self, head: str, tail: str, goes_on: bool) -> bool:
+    def _is_compound(self, head: str, tail: str, goes_on: bool, stands_out: bool) -> bool:
+        """A head that `stands_out` is in capitals on a line that is not, as an acronym or a code is."""
         first, second = head.rpartition("-")[2].lower(), tail.lower()
         if self._knows(f"{head.lower()}-{second}"):
             return True
         if self._knows(first + second):
             return False
-        if tail[0].isupper() != head.isupper() or len(first) == 1:
+        is_one_case = tail.isupper() if head.isupper() else not tail[0].isupper()
+        if stands_out or not is_one_case or min(len(first), len(second)) == 1:
             return True
         if SUFFIX.fullmatch(second):
             return False
