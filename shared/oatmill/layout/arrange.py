@@ -1,8 +1,10 @@
 """Lay out one page: from its words to its elements, in reading order."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
-from oatmill.geometry import transform
+from oatmill.geometry import Rect, transform
 from oatmill.layout.blocks.headings import mark_headings
 from oatmill.layout.blocks.paragraphs import flows_to_passages
 from oatmill.layout.blocks.roles import (
@@ -24,11 +26,14 @@ from oatmill.layout.regions.icons import split_off_icons
 from oatmill.layout.regions.line_numbers import split_off_line_numbers
 from oatmill.layout.regions.listings import split_off_listings
 from oatmill.layout.regions.margins import split_off_running
+from oatmill.layout.regions.mastheads import split_off_mastheads
 from oatmill.layout.regions.rotated import rotated_kind, upright_sheets
+from oatmill.layout.regions.side_notes import split_off_side_notes
 from oatmill.layout.regions.turned_cells import turned_cells
 from oatmill.layout.regions.watermarks import split_off_watermarks
 from oatmill.layout.tables import split_off_tables
 from oatmill.layout.text.check_boxes import has_check_boxes, with_boxes_before_labels
+from oatmill.layout.text.dots import attach_leaders, has_lone_dots, with_amounts_joined
 from oatmill.layout.text.fragments import Fragment, words_to_fragments
 from oatmill.layout.text.markers import attach_markers, mark_drawn_bullets
 from oatmill.model import FURNITURE, Block, Element, Sheet, Style, Word
@@ -60,15 +65,17 @@ def arrange(sheet: Sheet, multicolumn: bool, unit: str | None, word_boxes: bool 
 def lay_out(sheet: Sheet, multicolumn: bool) -> PageLayout:
     turned = [word for word in sheet.words if word.style.angle]
     upright = [word for word in sheet.words if not word.style.angle] if turned else sheet.words
-    all_fragments = words_to_fragments(upright)
-    if has_check_boxes(all_fragments):
-        upright = with_boxes_before_labels(upright, sheet.rulings)
-        all_fragments = words_to_fragments(upright)
+    upright, all_fragments, is_form = _words_and_fragments(upright, sheet)
     watermarks, fragments = split_off_watermarks(all_fragments)
     line_numbers, fragments = split_off_line_numbers(fragments, sheet)
     listings, listing_numbers, fragments = split_off_listings(fragments, sheet)
-    insets, prose, turned = _split_off_tables_with_turned_cells(fragments, turned, sheet)
-    insets += listings
+    mastheads, fragments = split_off_mastheads(fragments, sheet)
+    notes, fragments = split_off_side_notes(fragments, sheet) if is_form else ([], fragments)
+    boxes = {box.as_inset(): box for box in mastheads + notes}
+    insets, prose, turned = _split_off_tables_with_turned_cells(
+        fragments, turned, sheet, [masthead.rect for masthead in mastheads]
+    )
+    insets += [*listings, *boxes]
     body = body_style(prose if sum([len(f.text) for f in prose]) >= 2 * MIN_BODY_LETTERS else fragments)
     heads, prose, feet = split_off_running(prose, sheet, body, insets)
     figures, prose = split_off_figures(prose, sheet, body, [table.rect for table in insets])
@@ -89,11 +96,27 @@ def lay_out(sheet: Sheet, multicolumn: bool) -> PageLayout:
         *icons,
         *(p for p in asides if p.kind not in FURNITURE),
     ]
-    flows, has_columns = into_flows(items, DrawingOrder(upright), body.size, dividers_of(sheet, body.size))
-    text = _label(flows_to_passages(flows if multicolumn else [items]), body, sheet)
+    order = DrawingOrder(upright)
+    flows, has_columns = into_flows(items, order, body.size, dividers_of(sheet, body.size))
+    text = flows_to_passages(flows if multicolumn else [items])
+    for inset, box in boxes.items():
+        at = text.index(inset)
+        text[at : at + 1] = box.passages(order, body.size)
+    text = _label(text, body, sheet)
     stamps = [*watermarks, *(aside for aside in asides if aside.kind in FURNITURE)]
     passages = [*heads, *text, *feet, *line_numbers, *listing_numbers, *stamps]
     return PageLayout(passages, has_columns, all_fragments, figures, flows)
+
+
+def _words_and_fragments(words: list[Word], sheet: Sheet) -> tuple[list[Word], list[Fragment], bool]:
+    """Return both with a form's check boxes and dots in their places, and whether there were any."""
+    fragments = words_to_fragments(words)
+    has_boxes, has_dots = has_check_boxes(fragments), has_lone_dots(fragments)
+    mended = with_boxes_before_labels(words, sheet.rulings) if has_boxes else words
+    mended = with_amounts_joined(mended) if has_dots else mended
+    if mended is not words:
+        fragments = words_to_fragments(mended)
+    return mended, attach_leaders(fragments) if has_dots else fragments, has_boxes or has_dots
 
 
 def _label(passages: list[Passage], body: Style, sheet: Sheet) -> list[Passage]:
@@ -106,20 +129,22 @@ def _label(passages: list[Passage], body: Style, sheet: Sheet) -> list[Passage]:
     return passages
 
 
-def _split_off_tables(fragments: list[Fragment], sheet: Sheet) -> tuple[list[Passage], list[Fragment]]:
-    tables, prose = split_off_tables(fragments, sheet) if fragments else ([], [])
+def _split_off_tables(
+    fragments: list[Fragment], sheet: Sheet, mastheads: Sequence[Rect] = ()
+) -> tuple[list[Passage], list[Fragment]]:
+    tables, prose = split_off_tables(fragments, sheet, mastheads) if fragments else ([], [])
     return [Passage("table", [], *table.rect, is_inset=True, table=table) for table in tables], prose
 
 
 def _split_off_tables_with_turned_cells(
-    fragments: list[Fragment], turned: list[Word], sheet: Sheet
+    fragments: list[Fragment], turned: list[Word], sheet: Sheet, mastheads: Sequence[Rect]
 ) -> tuple[list[Passage], list[Fragment], list[Word]]:
     """Return the tables, and the fragments and turned words that are in none."""
-    tables, prose = _split_off_tables(fragments, sheet)
+    tables, prose = _split_off_tables(fragments, sheet, mastheads)
     if cells := 0 < 2 * len(turned) < len(sheet.words) and turned_cells(sheet, turned, fragments):
         taken = {id(word) for cell in cells for word in cell.words}
         others = [fragment for fragment in fragments if id(fragment.words[0]) not in taken]
-        fuller, rest = _split_off_tables([*others, *cells], sheet)
+        fuller, rest = _split_off_tables([*others, *cells], sheet, mastheads)
         # The turned cells must all find a place, and cost no upright text its own.
         if set(rest) <= set(prose):
             return fuller, rest, [word for word in turned if id(word) not in taken]

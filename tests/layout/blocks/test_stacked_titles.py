@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.layout.typeset import block, finished, line, lines, prose, texts
+from tests.layout.typeset import block, finished, line, lines, prose, sheet_of, texts
 
 
 def headings(words):
@@ -74,3 +74,38 @@ def test_a_centred_section_in_capitals_ends_before_capitals_at_the_margin():
     title = "SECTION IV - FIRE DATA"
     words = line(title, 150, 200) + line("UNUSUAL FIRE AND EXPLOSION HAZARDS:", y=211)
     assert headings(words) == [title]
+
+
+@pytest.mark.parametrize(("first", "count"), [("Item 2.", 1), ("Oat Mill", 2)])
+def test_a_number_far_before_a_title_belongs_to_it(first, count):
+    page = block(prose("Before", 6), y=100) + line(first, y=200, size=14, bold=True)
+    page += line("Stores in hand", 300, 202, size=12, bold=True) + block(prose("After", 6), y=230)
+    found = texts(finished(page), "heading", "paragraph")[1:-1]
+    assert " ".join(found) == f"{first} Stores in hand"
+    assert len(found) == count
+
+
+@pytest.mark.parametrize(("is_underlined", "headings"), [(True, ["Terms:"]), (False, [])])
+def test_an_underline_sets_a_bold_title_off_from_bold_text(is_underlined, headings):
+    title = line("Terms:", y=200, bold=True)
+    page = block(prose("Before", 6), y=100) + title + block(prose("Pay", 2), y=224, bold=True)
+    rulings = [(72, 209.5, title[-1].right, 210)] if is_underlined else []
+    assert texts(finished(sheet_of(page, rulings=rulings)), "heading") == headings
+
+
+@pytest.mark.parametrize(("y", "headings"), [(212, ["Made by Millworks"]), (300, [])])
+def test_small_bold_type_heads_only_what_is_near(y, headings):
+    page = block(prose("Before", 6), y=60, size=12, letters=70) + line("Made by Millworks", y=200, bold=True)
+    assert texts(finished(page + block(prose("After", 1), y=y, size=9)), "heading") == headings
+
+
+@pytest.mark.parametrize(("figure", "headings"), [("950122", ["Yearly Return of Grain"]), ("12", [])])
+def test_a_title_is_parted_from_a_forms_code_but_not_from_a_page_number(figure, headings):
+    page = line("Yearly Return of Grain", y=100, size=14, bold=True) + line(figure, 330, 102, size=12)
+    assert texts(finished(page + block(prose("After", 6), y=124)), "heading") == headings
+
+
+@pytest.mark.parametrize(("name", "headings"), [("eMill", ["eMill"]), ("emill", [])])
+def test_a_brand_that_starts_small_may_head_a_paragraph_that_starts_with_it(name, headings):
+    page = block(prose("Before", 6), y=100) + line(name, y=200, font="Italic") + block(prose(name, 6), y=216)
+    assert texts(finished(page), "heading") == headings

@@ -81,3 +81,17 @@ def test_the_edge_of_a_picture_that_the_columns_flow_round_does_not_end_their_gu
 
     assert order((220, 271, 390, 271.5)) == ["One", "Two"]
     assert order((72, 271, 540, 271.5)) == ["One", "Two", "One", "Two"]
+
+
+def test_addresses_side_by_side_go_on_past_a_blank_line_but_a_field_does_not():
+    def page(left, right):
+        words = line("Seller", 72, 100, bold=True) + line("Buyer", 200, 100, bold=True)
+        words += line("Ada Miller", 72, 112) + line("Hill Bakery", 200, 112)
+        words += line(left, 72, 140) + line(right, 200, 140)
+        return read(words)
+
+    assert (
+        page("14 Millpond Road", "9 Market Street")
+        == "Seller Ada Miller 14 Millpond Road Buyer Hill Bakery 9 Market Street"
+    )
+    assert page("Due date", "3 May") == "Seller Ada Miller Buyer Hill Bakery Due date 3 May"

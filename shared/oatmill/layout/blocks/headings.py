@@ -176,6 +176,9 @@ def _unmark_last_lines(passages: list[Passage]) -> None:
 
 
 def _numbers(passage: Passage, heading: Passage) -> bool:
-    """Tell whether it is a heading's number on a line of its own, as "Chapter 2" often is."""
+    """Tell whether it is a heading's number, set above or before it, as "Chapter 2" often is."""
+    if passage.right < heading.left and abs(passage.bottom - heading.lines[0].bottom) < 1:
+        number = NAMED_NUMBER.match(f"{passage.text} {heading.text}")
+        return number is not None and number.end() == len(passage.text) + 1
     reach = MAX_NUMBER_SPACE_EM * heading.size
     return passage.space_below < reach and DIVISION.fullmatch(passage.text) is not None

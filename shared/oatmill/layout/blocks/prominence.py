@@ -50,6 +50,8 @@ UNDERLINE_REACH_EM, MAX_UNDERLINES = 0.35, 100
 MAX_BAND_EM, MIN_BAND_SHARE = 2.5, 0.8
 # A table's title stands this near above it, and begins this near its edge.
 MAX_TABLE_TITLE_EM = 2.0
+# What a line in small bold type heads begins nearer to it than this.
+MAX_SPACE_BELOW_EM = 5.0
 # OCR reads large print with far more confidence than this.
 MIN_HEADING_CONFIDENCE = 0.6
 top_of = itemgetter(1)
@@ -99,8 +101,12 @@ def is_heading(passage: Passage, before: Passage | None, after: Passage | None, 
     if passage.size >= MUCH_LARGER_RATIO * body.size:
         is_all_large = text[-1] == "." and (after is None or is_alike(after, passage))
         return not (is_all_large or (is_sentence(text) and len(lines) > 1))
-    # A brand such as "iPhone" starts small.
-    return not ((text[0].islower() and not text[1:2].isupper()) or is_sentence(text))
+    return not (_starts_midway(text) or is_sentence(text))
+
+
+def _starts_midway(text: str) -> bool:
+    """Tell whether it starts small, and not as a brand such as "iPhone" does."""
+    return text[0].islower() and not text[1:2].isupper()
 
 
 def _has_wide_gap(line: Fragment) -> bool:
@@ -211,6 +217,7 @@ def _heads_small_text(passage: Passage, after: Passage, body: Style) -> bool:
         after.kind == "paragraph"
         and not after.is_inset
         and not after.lines[0].bold
+        and after.top - passage.bottom < MAX_SPACE_BELOW_EM * passage.size
         and after.size < body.size
         and passage.size >= MIN_SIZE_RATIO * after.size
     )
@@ -255,7 +262,7 @@ def _may_head(passage: Passage, after: Passage, number: str) -> bool:
         return True
     if passage.kind == after.kind == "list_item" and not (number and text.startswith(number + ".")):
         return False
-    return len(text) >= MIN_PARAGRAPH_LETTERS and not text[0].islower()
+    return len(text) >= MIN_PARAGRAPH_LETTERS and not _starts_midway(text)
 
 
 def _heads_nothing(passage: Passage, heading: Passage) -> bool:
@@ -263,14 +270,22 @@ def _heads_nothing(passage: Passage, heading: Passage) -> bool:
     is_greater = heading.size >= LARGER_RATIO * passage.size
     return (
         is_greater
-        and passage.space_below < MAX_NUMBER_SPACE_EM * heading.size
+        and _space_between(passage, heading) < MAX_NUMBER_SPACE_EM * heading.size
         and not SECTION_NUMBER.match(passage.text)
     )
+
+
+def _space_between(passage: Passage, below: Passage) -> float:
+    """One may lie on the other though they are in two flows."""
+    is_on = passage.left < below.right and below.left < passage.right and passage.top < below.top
+    return below.top - passage.bottom if is_on else passage.space_below
 
 
 def _is_listed(passage: Passage, after: Passage) -> bool:
     """Tell whether it is only the first of several paragraphs in the same type."""
     is_same = after.kind != "heading" and is_alike(after, passage)
+    if passage.is_underlined and not after.is_underlined:
+        return False
     return is_same and not changes_case(passage.lines[-1], after.lines[0])
 
 

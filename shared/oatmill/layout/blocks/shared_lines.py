@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from oatmill.layout.blocks.lookalikes import reads_like_title
+from oatmill.layout.blocks.lookalikes import reads_like_title, title_start
 from oatmill.layout.passage import Passage, passage_of
 from oatmill.layout.text.fragments import Fragment, fragment_of
 
@@ -11,6 +11,8 @@ MIN_SIZE_RATIO = 1.1
 # Two titles of one size, such as a firm's name and "Invoice", lie this far apart.
 MIN_TITLES_GAP_EM = 6.0
 MAX_PARTS = 3
+# More than a page number has.
+MIN_CODE_DIGITS = 5
 
 
 def split_off_titles(passages: list[Passage], least_size: float, gap_em: float) -> list[Passage]:
@@ -22,7 +24,8 @@ def split_off_titles(passages: list[Passage], least_size: float, gap_em: float) 
         # A part has the size of one of its words.
         if is_lone and max([word.style.size for word in lines[0].words]) >= least_size:
             parts = _parts(lines[0], gap_em)
-            if 1 < len(parts) <= MAX_PARTS and _has_title(parts, least_size):
+            is_numbered = title_start(passage.text) == len(parts[0].text) + 1
+            if 1 < len(parts) <= MAX_PARTS and not is_numbered and _has_title(parts, least_size):
                 result += _as_passages(parts, passage)
                 continue
         result.append(passage)
@@ -43,7 +46,7 @@ def _has_title(parts: list[Fragment], least_size: float) -> bool:
     if title.size < least_size or title.text[-1] == ":" or not reads_like_title(title.text):
         return False
     # What follows a total, or an entry of the contents, is a bare figure.
-    if not all(any(map(str.isalpha, part.text)) for part in parts[1:]):
+    if not all(any(map(str.isalpha, part.text)) or _is_code_beside(part, title) for part in parts[1:]):
         return False
     if title.size >= MIN_SIZE_RATIO * other.size:
         return True
@@ -54,6 +57,10 @@ def _has_title(parts: list[Fragment], least_size: float) -> bool:
         and other.size >= MIN_SIZE_RATIO * least_size
         and reads_like_title(other.text)
     )
+
+
+def _is_code_beside(part: Fragment, title: Fragment) -> bool:
+    return len(part.text) >= MIN_CODE_DIGITS and part.text.isdecimal() and part.style != title.style
 
 
 def _as_passages(parts: list[Fragment], whole: Passage) -> list[Passage]:

@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterator
 
+from oatmill.layout.lexicon import POSTAL_LINE
 from oatmill.layout.order.whitespace import Strip
 from oatmill.layout.passage import FlowItem
 from oatmill.layout.text.fragments import Fragment, rows_of
@@ -12,6 +13,8 @@ MAX_LABEL_WORDS = 5
 MAX_SHIFT_EM = 1.0
 # The lines of a block lie closer than this, and closer than its first line to the label by this much more.
 MAX_SPACE_EM, MAX_EXTRA_SPACE_EM = 1.2, 0.5
+# After no more white than this, the postal lines of addresses come within this many rows.
+MAX_BLANK_LINES_EM, ADDRESS_ROWS = 2.6, 2
 # More columns, or longer ones, are a table's.
 MAX_BLOCKS, MAX_BLOCK_LINES = 4, 10
 # The lines of one label or one value are as close as a paragraph's.
@@ -78,10 +81,18 @@ def _close_rows(rows: list[list[Fragment]], start: int) -> Iterator[list[Fragmen
     most = MAX_SPACE_EM
     for at in range(start + 1, min(start + MAX_BLOCK_LINES + 1, len(rows))):
         space = (rows[at][0].top - rows[at - 1][0].bottom) / rows[at][0].size
-        if space > most:
+        if space > most and not (space < MAX_BLANK_LINES_EM and _are_addresses(rows[at : at + ADDRESS_ROWS])):
             return
         most = min(most, space + MAX_EXTRA_SPACE_EM)
         yield rows[at]
+
+
+def _are_addresses(rows: list[list[Fragment]]) -> bool:
+    """Tell whether streets or towns stand side by side, which a blank line may part from their names."""
+    return len(rows[0]) > 1 and any(
+        len(row) == len(rows[0]) and all(POSTAL_LINE.search(fragment.text) for fragment in row)
+        for row in rows
+    )
 
 
 def _places(row: list[Fragment], labels: list[Fragment], edges: list[float]) -> list[int] | None:

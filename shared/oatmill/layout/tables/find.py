@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from itertools import chain, islice
 
+from oatmill.geometry import Rect
 from oatmill.layout.tables.detect.borderless import borderless_regions
 from oatmill.layout.tables.detect.figure_rows import with_figure_rows
 from oatmill.layout.tables.detect.header_above import with_header_above
 from oatmill.layout.tables.detect.more_columns import with_enclosed_text
+from oatmill.layout.tables.detect.numbered_lines import numbered_line_tables
 from oatmill.layout.tables.detect.part_ruled import MAX_PADDING_EM, part_ruled_regions
 from oatmill.layout.tables.detect.ruled import MAX_MISS_PT, MIN_LADDER_RULINGS, ruled_regions
 from oatmill.layout.tables.detect.sections import between_headings, encloses_headings
@@ -27,6 +29,7 @@ from oatmill.layout.tables.structure.tight_headers import with_headers_parted
 from oatmill.layout.tables.table import Table
 from oatmill.layout.tables.validate.charts import is_chart
 from oatmill.layout.tables.validate.content import is_table
+from oatmill.layout.tables.wording import names_part
 from oatmill.layout.text.fragments import Fragment, rows_of
 from oatmill.model import Sheet
 
@@ -36,7 +39,9 @@ MAX_REGIONS = 100
 MIN_LEGIBLE_PT = 1.5
 
 
-def split_off_tables(fragments: list[Fragment], sheet: Sheet) -> tuple[list[Table], list[Fragment]]:
+def split_off_tables(
+    fragments: list[Fragment], sheet: Sheet, mastheads: Iterable[Rect] = ()
+) -> tuple[list[Table], list[Fragment]]:
     """Return the tables among a sheet's upright fragments, and the fragments that are in none."""
     typed = typed_rulings(fragments)
     legible = [f for f in fragments if f.size >= MIN_LEGIBLE_PT and not (typed and f in typed)]
@@ -48,14 +53,19 @@ def split_off_tables(fragments: list[Fragment], sheet: Sheet) -> tuple[list[Tabl
     ):
         return [], fragments
     free, rulings = FreeText(lines), sheet_to_rulings(sheet, typed)
-    # The firmest evidence first. Each search is lazy, and sees only what the tables before it left.
+    # The firmest evidence first. Each search sees only what the tables before it left.
+    tables = tagged_tables(sheet.tags, free) if sheet.tags else []
+    tables += barred_tables(free, typed) if typed else []
+    numbered = numbered_line_tables(free) if rulings.vertical else []
+    tables += numbered
+    # A form's rulings run on from these to the grids above and below, which are tables of their own.
+    for _, top, _, bottom in (*mastheads, *(table.rect for table in numbered)):
+        rulings = rulings.without(top - 1, bottom - 1)
     searches = (
         ruled_regions(rulings, free),
         part_ruled_regions(rulings, free),
         borderless_regions(rulings, free),
     )
-    tables = tagged_tables(sheet.tags, free) if sheet.tags else []
-    tables += barred_tables(free, typed) if typed else []
     for region in islice(chain(*searches), MAX_REGIONS):
         region, drawn = _completed(region, free, rulings, sheet)
         if not is_chart(region, drawn, sheet):
@@ -90,6 +100,8 @@ def _take_tables(region: Region, rulings: Rulings, free: FreeText) -> list[Table
     parts = side_by_side(region) or between_titles(region, rulings)
     if tables := _take_parts(parts, rulings, free):
         return tables
+    if parts and names_part(region.lines[0]):
+        return []
     table = _region_to_table(region, rulings, free)
     if not table:
         return []

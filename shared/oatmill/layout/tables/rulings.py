@@ -42,6 +42,16 @@ class Rulings(Struct):
             ],
         )
 
+    def without(self, top: float, bottom: float) -> "Rulings":
+        """Return what is drawn above and below a stretch of the page."""
+        pieces = [
+            piece
+            for x, start, end in self.vertical
+            for piece in ((x, start, min(end, top)), (x, max(start, bottom), end))
+            if piece[2] - piece[1] >= MIN_RULING_PT
+        ]
+        return Rulings([r for r in self.horizontal if not top < r[0] < bottom], sorted(pieces))
+
 
 def sheet_to_rulings(sheet: Sheet, typed: Iterable[Fragment] = ()) -> Rulings:
     horizontal, vertical = shades_to_edges(sheet) if sheet.shades else ([], [])

@@ -9,6 +9,7 @@ from oatmill.layout.lexicon import (
     CURRENCY_CODE,
     LONE_BULLET,
     MIN_PROSE_LINE_LETTERS,
+    NAMED_NUMBER,
     OPEN_ENDS,
     TABLE_CAPTION,
     TABLE_NOTE,
@@ -41,6 +42,7 @@ is_caption, names_table, is_note = CAPTION_LABEL.match, TABLE_CAPTION.match, TAB
 
 # A line of running text seldom has fewer.
 MIN_PROSE_WORDS = 4
+MAX_TITLE_WORDS = 12
 
 
 @_remembered
@@ -77,6 +79,18 @@ def is_long(fragment: Fragment) -> bool:
 def ends_sentence(line: list[Fragment]) -> bool:
     """Tell whether it is a line of running text with a full stop."""
     return len(line) == 1 and line[0].text[-1] == "." and is_long(line[0])
+
+
+def names_part(line: list[Fragment]) -> bool:
+    """Tell whether it is only a bold number and title, such as "Part II Income"."""
+    if len(line) > 2 or not all(fragment.words[0].style.bold for fragment in line):
+        return False
+    number = NAMED_NUMBER.match(" ".join([fragment.text for fragment in line]))
+    return (
+        number is not None
+        and (len(line) == 1 or len(line[0].text) < number.end())
+        and len(line[-1].words) <= MAX_TITLE_WORDS
+    )
 
 
 def carries_on(above: str, below: str) -> bool:

@@ -8,7 +8,7 @@ from oatmill.geometry import Rect, union
 from oatmill.layout.tables.detect.more_rows import with_more_rows
 from oatmill.layout.tables.region import FreeText, Region, TextLine, middle_of
 from oatmill.layout.tables.rulings import Rulings, longest
-from oatmill.layout.tables.wording import is_caption, is_long, is_note
+from oatmill.layout.tables.wording import is_caption, is_long, is_note, names_part
 
 # Rulings that stop this short of each other still meet.
 MAX_MISS_PT = 3.0
@@ -24,7 +24,7 @@ MIN_LADDER_RULINGS = 5
 def ruled_regions(rulings: Rulings, free: FreeText) -> Iterator[Region]:
     for rect in sorted(_frames(rulings), key=lambda rect: (rect[1], rect[0])):
         lines = free.within(rect)
-        if len(lines) > 1 or (lines and len(lines[0]) > 1):
+        if len(lines) > 1 or (lines and len(lines[0]) > 1 and not names_part(lines[0])):
             yield with_more_rows(
                 _without_title_and_notes(Region(rect, "grid", lines), rulings), free, rulings
             )

@@ -1,9 +1,17 @@
 """Cut a region at the titles in it, which its rulings or its columns happen to take in."""
 
 from oatmill.layout.tables.detect.figure_rows import is_figure_row
+from oatmill.layout.tables.detect.ruled import MIN_COLUMN_PT
 from oatmill.layout.tables.region import Region, TextLine, bounds_of, middle_of
 from oatmill.layout.tables.rulings import Rulings, between
-from oatmill.layout.tables.wording import ends_in_amount, is_amount, is_figure, is_number
+from oatmill.layout.tables.wording import (
+    MAX_TITLE_WORDS,
+    ends_in_amount,
+    is_amount,
+    is_figure,
+    is_number,
+    names_part,
+)
 
 # One step up the printer's scale; and the size that makes a title even inside a grid.
 LARGER_RATIO, LARGER_IN_GRID_RATIO = 1.08, 1.2
@@ -13,7 +21,6 @@ MIN_EXTRA_WHITE_EM = 0.35
 MIN_TITLE_GAP_EM = 0.45
 # A title starts this near to the table's side, or is centred on it to within this.
 MAX_OFFSET_EM = 1.0
-MAX_TITLE_WORDS = 12
 # A title that starts this far left of the header lacks a cell's padding.
 MIN_OUTDENT_EM = 0.25
 # Fewer lines over a header's first column may be the rest of it.
@@ -25,7 +32,12 @@ MAX_LETTERHEAD_BLOCKS = 3
 def between_titles(region: Region, rulings: Rulings) -> list[Region]:
     """Return the parts, or nothing if there is no title: at the top, at the foot or over a new header."""
     lines = region.lines
-    cuts = [at for at, line in enumerate(lines) if len(line) == 1 and _is_title(at, region, rulings)]
+    cuts = [
+        at
+        for at, line in enumerate(lines)
+        if (len(line) == 1 and _is_title(at, region, rulings))
+        or (len(line) < 3 and line[0].bold and _opens_part(at, region, rulings))
+    ]
     if not cuts:
         start = _header_under_letterhead(region)
         return [_part(region, start, len(lines), rulings)] if start else []
@@ -64,6 +76,21 @@ def _is_title(at: int, region: Region, rulings: Rulings) -> bool:
     if at == len(lines) - 1:
         return any(map(is_figure_row, lines[-4:]))
     return at + 2 < len(lines) and _heads_rows(lines[at + 1], lines[at + 2 : at + 5])
+
+
+def _opens_part(at: int, region: Region, rulings: Rulings) -> bool:
+    """Tell whether it names a part of a form, as "Part II Income" does, and is under no header."""
+    lines = region.lines
+    if not names_part(lines[at]) or (at + 1 < len(lines) and names_part(lines[at + 1])):
+        return False
+    if at in (0, len(lines) - 1):
+        return len(lines) > 1
+    if region.evidence != "grid":
+        return False
+    first, following = middle_of(lines[0]), middle_of(lines[at + 1])
+    inner = between(rulings.vertical, region.rect[0] + MIN_COLUMN_PT, region.rect[2] - MIN_COLUMN_PT)
+    walls = [{round(x) for x, top, bottom in inner if top < y < bottom} for y in (first, following)]
+    return walls[0] != walls[1]
 
 
 def _is_placed(line: TextLine, region: Region) -> bool:

@@ -10,6 +10,7 @@ from oatmill.layout.tables.region import Region, TextLine
 from oatmill.layout.tables.rulings import Rulings
 from oatmill.layout.tables.shading import Ruling
 from oatmill.layout.tables.wording import CURRENCY_SIGNS, is_bullet, is_currency, is_number
+from oatmill.layout.text.dots import MAX_DOT_GAP_EM
 from oatmill.layout.text.fragments import Fragment, fragment_of
 from oatmill.model import Word
 
@@ -21,8 +22,6 @@ MAX_TRAILING_SPACE_EM = 0.7
 MAX_UNDERLINE_SHARE = 0.9
 # A bullet hangs no further than this before its text.
 MAX_HANG_EM = 2.5
-# The dots of a form's leader are no further apart than this.
-MAX_DOT_GAP_EM = 1.8
 # Wider than the space inside a figure such as 10 000.
 MIN_FIGURE_GAP_EM = 0.4
 # A figure this many spaces from its label is in the next column.

@@ -211,8 +211,8 @@ def _stacked(
                         runs.append(run := [above[cell.column]])
                     run.append(cell)
                     open_runs[cell.column] = run
-    for run in runs:
-        if _holds_one_text(run, rows, is_boxed):
+    for whole in runs:
+        for run in [whole] if _holds_one_text(whole, rows, is_boxed) else _sentences(whole, rows):
             run[0].row_span = len(run)
             run[0].fragments = [fragment for cell in run for fragment in cell.fragments]
             for cell in run[1:]:
@@ -259,6 +259,22 @@ def _holds_one_text(run: list[TableCell], rows: list[Row], is_boxed: bool) -> bo
     is_own_box = is_boxed and len(run) < sum(not row.is_header for row in rows)
     is_likely = is_ruled and (len(filled) < len(run) or is_own_box)
     return all(_is_one_text(a, b, is_likely) for a, b in pairwise(filled))
+
+
+def _sentences(run: list[TableCell], rows: list[Row]) -> list[list[TableCell]]:
+    """Return the stretches in which a box's sentence runs on past the rulings of the boxes beside it."""
+    stretches = [run[:1]]
+    for upper, lower in pairwise(run):
+        runs_on = (
+            rows[lower.row].rulings
+            and len(upper.fragments) > 1 < len(lower.fragments)
+            and lower.fragments[0].text[0].islower()
+            and _is_one_text(upper, lower, False)
+        )
+        if not runs_on:
+            stretches.append([])
+        stretches[-1].append(lower)
+    return [stretch for stretch in stretches if len(stretch) > 1]
 
 
 def _is_one_text(upper: TableCell, lower: TableCell, is_likely: bool) -> bool:

@@ -59,7 +59,7 @@ def _cut_at_edges(fragment: Fragment, xs: list[float]) -> list[Fragment]:
     space = min(gaps) if len(gaps) > 1 else (words[0].right - words[0].left) / len(words[0].text) * 0.8
     groups = [[words[0]]]
     for (a, b), gap in zip(pairwise(words), gaps, strict=True):
-        if bisect(xs, a.right - em / 2) != bisect(xs, b.left + em / 2):
+        if b.text != "." and bisect(xs, a.right - em / 2) != bisect(xs, b.left + em / 2):
             is_wide = gap > MIN_CELL_GAP_EM * em and gap > MIN_CELL_GAP_RATIO * space
             if is_wide or (
                 is_number(b.text) and is_number(words[-1].text) and is_number(a.text) and a.text[-1] != ","
