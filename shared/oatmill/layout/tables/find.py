@@ -7,6 +7,7 @@ from oatmill.geometry import Rect
 from oatmill.layout.tables.detect.borderless import borderless_regions
 from oatmill.layout.tables.detect.figure_rows import with_figure_rows
 from oatmill.layout.tables.detect.header_above import with_header_above
+from oatmill.layout.tables.detect.line_items import Item, add_details, detailed_items, items_to_region
 from oatmill.layout.tables.detect.more_columns import with_enclosed_text
 from oatmill.layout.tables.detect.numbered_lines import numbered_line_tables
 from oatmill.layout.tables.detect.part_ruled import MAX_PADDING_EM, part_ruled_regions
@@ -61,6 +62,8 @@ def split_off_tables(
     # A form's rulings run on from these to the grids above and below, which are tables of their own.
     for _, top, _, bottom in (*mastheads, *(table.rect for table in numbered)):
         rulings = rulings.without(top - 1, bottom - 1)
+    for items in islice(detailed_items(free, rulings), MAX_REGIONS):
+        tables += _take_items(items, free, rulings, sheet)
     searches = (
         ruled_regions(rulings, free),
         part_ruled_regions(rulings, free),
@@ -93,6 +96,19 @@ def _completed(region: Region, free: FreeText, rulings: Rulings, sheet: Sheet) -
         drawn.vertical = []
         whole.evidence = "text" if whole.evidence == "text" else "rulings"
     return whole, drawn
+
+
+def _take_items(items: list[Item], free: FreeText, rulings: Rulings, sheet: Sheet) -> list[Table]:
+    """Return their table, whose columns are found with the details out of the way."""
+    details = {fragment for item in items for line in item.details for fragment in line}
+    free.taken |= details
+    region, drawn = _completed(items_to_region(items), free, rulings, sheet)
+    if not (table := _region_to_table(region, drawn, free)):
+        free.taken -= details
+        return []
+    add_details(table, items)
+    free.take(region, drawn.horizontal)
+    return [table]
 
 
 def _take_tables(region: Region, rulings: Rulings, free: FreeText) -> list[Table]:

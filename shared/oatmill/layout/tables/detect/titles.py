@@ -1,4 +1,4 @@
-"""Cut a region at the titles in it, which its rulings or its columns happen to take in."""
+"""Cut a region at the titles and the footer in it, which its rulings or its columns happen to take in."""
 
 from oatmill.layout.tables.detect.figure_rows import is_figure_row
 from oatmill.layout.tables.detect.ruled import MIN_COLUMN_PT
@@ -12,6 +12,7 @@ from oatmill.layout.tables.wording import (
     is_number,
     names_part,
 )
+from oatmill.layout.text.fragments import Fragment
 
 # One step up the printer's scale; and the size that makes a title even inside a grid.
 LARGER_RATIO, LARGER_IN_GRID_RATIO = 1.08, 1.2
@@ -27,6 +28,8 @@ MIN_OUTDENT_EM = 0.25
 MIN_LETTERHEAD_LINES = 3
 # A line with more parts is a row already.
 MAX_LETTERHEAD_BLOCKS = 3
+# The firm's particulars at the foot of a frame have this many lines, after this much white.
+MIN_FOOTER_LINES, MIN_FOOTER_GAP_EM = 2, 0.8
 
 
 def between_titles(region: Region, rulings: Rulings) -> list[Region]:
@@ -39,8 +42,8 @@ def between_titles(region: Region, rulings: Rulings) -> list[Region]:
         or (len(line) < 3 and line[0].bold and _opens_part(at, region, rulings))
     ]
     if not cuts:
-        start = _header_under_letterhead(region)
-        return [_part(region, start, len(lines), rulings)] if start else []
+        start, stop = _header_under_letterhead(region), _end_above_footer(region)
+        return [_part(region, start, stop, rulings)] if start or stop < len(lines) else []
     return [
         _part(region, above + 1, below, rulings)
         for above, below in zip([-1, *cuts], [*cuts, len(lines)], strict=True)
@@ -62,6 +65,19 @@ def _header_under_letterhead(region: Region) -> int:
     return at if is_apart and flush >= MIN_LETTERHEAD_LINES and _heads_rows(lines[at], [lines[at + 1]]) else 0
 
 
+def _end_above_footer(region: Region) -> int:
+    """Return the place of the small print that white parts from the last amount, or else the line count."""
+    lines = region.lines
+    at = next((at for at in range(len(lines), 0, -1) if ends_in_amount(lines[at - 1])), len(lines))
+    if len(lines) - at < MIN_FOOTER_LINES:
+        return len(lines)
+    amount = lines[at - 1][-1]
+    is_small = all(f.size * LARGER_RATIO <= amount.size for line in lines[at:] for f in line)
+    return (
+        at if is_small and lines[at][0].top - amount.bottom > MIN_FOOTER_GAP_EM * amount.size else len(lines)
+    )
+
+
 def _is_title(at: int, region: Region, rulings: Rulings) -> bool:
     lines = region.lines
     text, cell = lines[at][0], lines[at - 1 if at else -1][-1]
@@ -75,7 +91,15 @@ def _is_title(at: int, region: Region, rulings: Rulings) -> bool:
         return False
     if at == len(lines) - 1:
         return any(map(is_figure_row, lines[-4:]))
-    return at + 2 < len(lines) and _heads_rows(lines[at + 1], lines[at + 2 : at + 5])
+    if at + 2 >= len(lines):
+        return False
+    return _heads_totals(text, lines[at + 1 :]) or _heads_rows(lines[at + 1], lines[at + 2 : at + 5])
+
+
+def _heads_totals(title: Fragment, below: list[TextLine]) -> bool:
+    """Tell whether labelled amounts follow, none of which uses the first column."""
+    is_labelled = ends_in_amount(below[0]) and not is_number(below[0][0].text)
+    return is_labelled and all(line[0].left > title.right for line in below)
 
 
 def _opens_part(at: int, region: Region, rulings: Rulings) -> bool:
