@@ -211,7 +211,8 @@ CURRENCY_CODE = re.compile(
     r"USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|(?:US|[ACR])\$|Rs\.?|kr\.?|zł"
 )
 SOURCE = re.compile(rf"{_any_of(_ALL.note)}\s?:")
-TABLE_NOTE = re.compile(rf"{_any_of(_ALL.note)}\s?[:.]|[*†‡]+ ?[A-Za-z]")
+# A cell's sentence may wrap before its last word, such as "sources."
+TABLE_NOTE = re.compile(rf"(?![a-z]+\.){_any_of(_ALL.note)}\s?[:.]|[*†‡]+ ?[A-Za-z]")
 
 # What programs, commands and data have, and typed prose and a form's values lack.
 CODE_SIGN = re.compile(

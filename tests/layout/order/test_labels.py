@@ -95,3 +95,22 @@ def test_addresses_side_by_side_go_on_past_a_blank_line_but_a_field_does_not():
         == "Seller Ada Miller 14 Millpond Road Buyer Hill Bakery 9 Market Street"
     )
     assert page("Due date", "3 May") == "Seller Ada Miller Buyer Hill Bakery Due date 3 May"
+
+
+def test_the_rest_of_a_long_value_comes_before_the_heading_and_labels_under_it():
+    rest = [f"Rule {number} says to keep each sack dry and off the floor." for number in "ABC"]
+    words = line("Rules for the store of the mill, which all must keep:", 72, 100) + lines(
+        rest, 220, 111, leading=1.1
+    )
+    labels = line("2.3 Other risks", 72, 146, 13, bold=True) + lines(
+        ["Damp", "Mice"], 80, 162, bold=True, leading=2
+    )
+    values = lines(
+        ["Air the upper floor on each dry day of the week.", "Keep a cat, and keep the doors shut at night."],
+        220,
+        162,
+        leading=2,
+    )
+    found = read(words + labels + values)
+    marks = ["Rule C", "2.3 Other risks", "Damp", "Air the", "Mice", "Keep a cat"]
+    assert sorted(marks, key=found.index) == marks

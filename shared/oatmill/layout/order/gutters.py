@@ -7,7 +7,7 @@ from itertools import pairwise
 from operator import attrgetter
 
 from oatmill.layout.lexicon import MIN_COLUMN_LINE_LETTERS
-from oatmill.layout.order.labels import MAX_LABEL_WORDS
+from oatmill.layout.order.labels import MAX_LABEL_WORDS, MAX_WRAP_SPACE_EM
 from oatmill.layout.order.whitespace import Channel, Strip
 from oatmill.layout.passage import FlowItem, Passage
 from oatmill.layout.text.fragments import Fragment, is_level
@@ -83,6 +83,7 @@ class _Sides:
 
 def gutters_along(channel: Channel, strips: list[Strip], order: DrawingOrder, em: float) -> Iterator[Channel]:
     """Yield the stretches of a channel whose two sides are read one after the other."""
+    channel = _below_run_on_lines(channel, strips, em)
     if channel.end - channel.start == 1:
         left, right = strips[channel.start].beside(channel.middle)
         if len(left) == len(right) == 1 and isinstance(left[0], Fragment) and isinstance(right[0], Fragment):
@@ -100,6 +101,19 @@ def gutters_along(channel: Channel, strips: list[Strip], order: DrawingOrder, em
         if span := _trimmed(sides, start, end, em):
             yield Channel(channel.left, channel.right, channel.start + span[0], channel.start + span[1])
         start = end
+
+
+def _below_run_on_lines(channel: Channel, strips: list[Strip], em: float) -> Channel:
+    """Leave out the lines on the right that only go on from one above, as those of a long value do."""
+    start = channel.start
+    while (
+        0 < start < channel.end - 1 and strips[start].top - strips[start - 1].bottom < MAX_WRAP_SPACE_EM * em
+    ):
+        left, right = strips[start].beside(channel.middle)
+        if left or not isinstance(right[0], Fragment):
+            break
+        start += 1
+    return channel if start == channel.start else Channel(channel.left, channel.right, start, channel.end)
 
 
 def _has_a_wordless_side(channel: Channel, sides: _Sides, em: float) -> bool:
@@ -185,10 +199,11 @@ def _are_bold_labels(left: list[Fragment], right: list[Fragment]) -> bool:
         return False
     if not all(line.bold and len(line.words) <= MAX_LABEL_WORDS for line in left):
         return False
+    size = min([line.size for line in left])
     levels = {
         round(line.bottom / LEVEL_PT) + step
         for line in right
-        if not line.bold and line.size >= MIN_VALUE_SIZE_RATIO * left[0].size
+        if not line.bold and line.size >= MIN_VALUE_SIZE_RATIO * size
         for step in (-1, 0, 1)
     }
     return sum(round(line.bottom / LEVEL_PT) in levels for line in left) > MIN_FIGURE_SHARE * len(left)

@@ -1,8 +1,10 @@
 """The rows and headers of an invoice's items and of a data sheet's fields."""
 
-from tests.layout.tables.drawn import grid, head_rows, rows
-from tests.layout.tables.placed import level, placed, tables_in
-from tests.layout.typeset import line
+import pytest
+
+from tests.layout.tables.drawn import as_rows, grid, head_rows, rows, split
+from tests.layout.tables.placed import boxed, level, placed, tables_in
+from tests.layout.typeset import line, sheet_of
 
 XS = (72, 122, 222, 322)
 HEADER = ["Pos", "Code", "Item", "Amount"]
@@ -51,3 +53,32 @@ def test_a_plain_first_row_with_a_code_like_the_next_is_no_header():
 
     assert header_with("Class 2") == []
     assert header_with("Class") == header_with("Class 2", "B") == [0]
+
+
+def test_two_labels_in_one_box_are_two_rows_and_the_first_is_no_header():
+    rows = [
+        ("Miller:", "Ada Reed"),
+        ("Town:", "Oatford"),
+        ("Note:", "Closed in winter"),
+        ("Hours:", "Eight to five"),
+    ]
+    words = [
+        w
+        for at, (label, value) in enumerate(rows)
+        for w in line(label, 76, 103 + 16 * at, bold=True) + line(value, 160, 103 + 16 * at)
+    ]
+    words += line("Date:", 240, 103, bold=True) + line("3 May", 280, 103)
+    (table,) = split(sheet_of(words, rulings=boxed([72, 156, 330], [100, 116, 132, 164])))[0]
+    assert [row[0] for row in as_rows(table)] == [label for label, _ in rows]
+    assert not any(cell.header for cell in table.cells)
+
+
+@pytest.mark.parametrize(("start", "rows"), [("sources.", 5), ("Sources:", 3)])
+def test_a_wrapped_word_is_not_the_note_that_ends_a_table(start, rows):
+    items = [["Item", "Care", "Count"], ["Oats", "Keep dry", "12"], ["Rye", "Keep from heat", "4"]]
+    words = (
+        placed(items, bold_rows=1)
+        + line(start, 172, 139)
+        + placed([["Bran", "Keep cool", "7"], ["Meal", "Keep shut", "9"]], y=153)
+    )
+    assert len(tables_in(words)[0]) == rows

@@ -92,7 +92,8 @@ def _are_fields(lines: list[Entries]) -> bool:
 
     def is_field(line: Entries) -> bool:
         cells = [entry.fragment for entry in line]
-        return [entry.first for entry in line] in ([0, 1], [0, 1, 2, 3]) and all(
+        is_paired = len(line) in (2, 4) and line[0].first == 0 and line[1].first == 1
+        return is_paired and all(
             (label.bold and not value.bold) or (label.text[-1] == ":" and value.text[-1] != ":")
             for label, value in zip(cells[::2], cells[1::2], strict=True)
         )

@@ -97,6 +97,8 @@ def holds_several_rows(lines: list[Entries], widths: list[float], band_count: in
     if any(starmap(_parts_sections, pairwise(lines))):
         return True
     full = [line for line in lines if len(line) > 1 and line[0].first == 0]
+    if len(full) > 1 and all(line[0].fragment.text[-1] == ":" for line in full):
+        return True
     fresh = sum(map(_starts_afresh, full))
     if band_count >= MIN_RULED_ROWS:
         return fresh == len(lines) > MIN_RULED_ROWS
