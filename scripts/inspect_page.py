@@ -92,7 +92,7 @@ def _sheet_and_picture(path: Path, number: int) -> tuple[Sheet, Image.Image]:
             sheet = reader.read_page(PageTask(number, ocr=True), settings).sheet
         assert sheet, "a page with placed elements has a sheet"
         with closing(PdfFile(Path(reader.source.path))) as file, file.page(number) as page:
-            picture = render(page, 72 * LONGEST_SIDE_PIXELS / max(page.width, page.height, 1), colour=True)
+            picture = render(page, 72 * LONGEST_SIDE_PIXELS / max(page.width, page.height, 1), preview=True)
     return sheet, picture
 
 

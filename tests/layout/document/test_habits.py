@@ -170,6 +170,8 @@ def test_a_watermark_is_on_three_pages_at_least():
         ("SEPA-", "Mandat", "SEPA-Mandat"),
         ("CLEANER WITH FORMULA-", "D", "CLEANER WITH FORMULA-D"),
         ("Your order was MILL-", "OATS", "Your order was MILL-OATS"),
+        ("126.75-", "Interest", "126.75- Interest"),
+        ("a 12-", "Volt pump", "a 12-Volt pump"),
         ("MILL-", "OAT204", "MILL-OAT204"),
         ("24OAT-", "RYE", "24OAT-RYE"),
         ("THE MILL GIVES NO WAR-", "RANTY", "THE MILL GIVES NO WARRANTY"),

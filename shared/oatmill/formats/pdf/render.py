@@ -4,15 +4,16 @@ import ctypes
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from PIL import Image
 
 from oatmill.errors import Unreadable
-from oatmill.formats.pdf.annotations import hiding_annotations
+from oatmill.formats import previews
+from oatmill.formats.pdf.annotations import annotations, hiding_annotations
 from oatmill.formats.pdf.objects import TEXT, as_object
 from oatmill.formats.pdf.page import PdfPage
 from oatmill.formats.pdf.pdfium import raw
-from oatmill.formats.previews import preview
 from oatmill.geometry import Rect, area
 from oatmill.limits import MAX_IMAGE_PIXELS, MAX_RENDER_PIXELS, MAX_RENDER_SIDE
 from oatmill.model import Reason
@@ -21,8 +22,11 @@ from oatmill.model import Reason
 MIN_PAPER_GREY, MIN_PAPER_SHARE = 245, 0.8
 
 
-def render(page: PdfPage, dpi: float, region: Rect | None = None, *, colour: bool = False) -> Image.Image:
-    """Return the displayed page, or a region of it, at `dpi` or at less if that would be too large."""
+def render(page: PdfPage, dpi: float, region: Rect | None = None, *, preview: bool = False) -> Image.Image:
+    """Return the displayed page, or a region of it, at `dpi` or at less if that would be too large.
+
+    A `preview` is for people, and has colours and form fields.
+    """
     if any(image.pixels > MAX_IMAGE_PIXELS for image in page.drawing.images(page.user_to_shown)):
         raise Unreadable(Reason.IMAGE_TOO_LARGE)
     left, top, right, bottom = region = region or (0.0, 0.0, page.width, page.height)
@@ -31,16 +35,30 @@ def render(page: PdfPage, dpi: float, region: Rect | None = None, *, colour: boo
     longest = max(right - left, bottom - top)
     scale = min(dpi / 72, math.sqrt(MAX_RENDER_PIXELS / area(region)), MAX_RENDER_SIDE / longest)
     size = (max(round((right - left) * scale), 1), max(round((bottom - top) * scale), 1))
-    depth, layout = (3, raw.FPDFBitmap_BGR) if colour else (1, raw.FPDFBitmap_Gray)
+    depth, layout = (3, raw.FPDFBitmap_BGR) if preview else (1, raw.FPDFBitmap_Gray)
     pixels = (ctypes.c_ubyte * (size[0] * size[1] * depth))()
     ctypes.memset(pixels, 0xFF, len(pixels))
     bitmap = raw.FPDFBitmap_CreateEx(*size, layout, pixels, size[0] * depth)
     try:
-        place = (round(edge * scale) for edge in (-left, -top, page.width, page.height))
+        place = [round(edge * scale) for edge in (-left, -top, page.width, page.height)]
         raw.FPDF_RenderPageBitmap(bitmap, page.pointer, *place, 0, raw.FPDF_ANNOT)
+        if preview and annotations(page, raw.FPDF_ANNOT_WIDGET):
+            _draw_fields(bitmap, page, place)
     finally:
         raw.FPDFBitmap_Destroy(bitmap)
-    return Image.frombytes("RGB" if colour else "L", size, bytes(pixels), "raw", "BGR" if colour else "L")
+    return Image.frombytes("RGB" if preview else "L", size, bytes(pixels), "raw", "BGR" if preview else "L")
+
+
+def _draw_fields(bitmap: Any, page: PdfPage, place: list[int]) -> None:
+    """PDFium draws them only within a form-filling environment, which reads the whole form as it starts."""
+    info = raw.FPDF_FORMFILLINFO(version=1)
+    if form := raw.FPDFDOC_InitFormFillEnvironment(page.document, info):
+        try:
+            raw.FORM_OnAfterLoadPage(page.pointer, form)
+            raw.FPDF_FFLDraw(form, bitmap, page.pointer, *place, 0, raw.FPDF_ANNOT)
+            raw.FORM_OnBeforeClosePage(page.pointer, form)
+        finally:
+            raw.FPDFDOC_ExitFormFillEnvironment(form)
 
 
 def is_white(page: PdfPage, region: Rect) -> bool:
@@ -54,7 +72,7 @@ def is_white(page: PdfPage, region: Rect) -> bool:
 
 def jpeg(page: PdfPage, longest_side: int) -> bytes:
     dpi = 72 * longest_side / (max(page.width, page.height) or 1)
-    return preview(render(page, dpi, colour=True), longest_side)
+    return previews.preview(render(page, dpi, preview=True), longest_side)
 
 
 @contextmanager

@@ -18,6 +18,8 @@ MIN_WHOLE_WORD_LETTERS = 4
 
 _NOT_OF_WORD = re.compile(r"[^\w-]")
 _BREAK = re.compile(r"-\n([^\W\d_]+)")
+# A hyphen after an amount is its minus, as bookkeepers write it.
+_CENTS = re.compile(r"\d[.,]\d\d$")
 _AFTER = re.compile(r"[^\W\d_]+(-\w)?")
 
 
@@ -73,7 +75,7 @@ class Spelling:
         stem = line[:-1]
         if line[-1] == SOFT_HYPHEN:
             return stem
-        if not stem[-1:].strip():
+        if not stem[-1:].strip() or (following[:1].isupper() and _CENTS.search(stem[-4:])):
             return line + " "
         head = _before(stem[-40:])
         tail = _AFTER.match(following)

@@ -31,7 +31,7 @@ def upright_sheets(sheet: Sheet, words: list[Word]) -> Iterator[tuple[Sheet, Mat
         for word in group:
             rect = transform(word.rect, to_level)
             rect = _slanted(rect, word) if angle % 90 else rect
-            level.words.append(Word(word.text, *rect, styles[word.style], word.confidence))
+            level.words.append(Word(word.text, *rect, styles[word.style], word.confidence, word.struck))
         if not angle % 90 and len(group) > len(sheet.words) / 5:
             level.rulings = [transform(ruling, to_level) for ruling in sheet.rulings]
             level.shades = [(transform(shade, to_level), colour) for shade, colour in sheet.shades]

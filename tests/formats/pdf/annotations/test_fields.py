@@ -211,3 +211,15 @@ def test_value_that_was_flattened_under_its_field_is_read_once(x, read):
 )
 def test_rich_text_keeps_its_scripts(script, read):
     assert value_of(widget(FT=Name.Tx, T="dose", RV=f"<body><p>10{script}</p></body>", Ff=1 << 25)) == read
+
+
+@pytest.mark.parametrize("form", [{}, REDRAWN])
+def test_the_thumbnail_shows_what_was_entered_and_changes_no_text(form):
+    def read(value, exports):
+        return extract(annotated(field("name", "stored", shows=typed(value)), form=form), exports=exports)
+
+    pictures = [read(value, "thumbnail").export("thumbnail") for value in ("Ada Miller", "")]
+    blank = extract(annotated(), exports="thumbnail").export("thumbnail")
+    assert pictures[0] != blank
+    assert pictures[0] != pictures[1] or form == REDRAWN
+    assert read("Ada Miller", "thumbnail,html,text").text() == read("Ada Miller", "text").text()

@@ -1,13 +1,9 @@
 """Strikes, ticks and signs as a hand or a drawing program makes them, each beside shapes that are none."""
 
-from contextlib import closing
-
 import pytest
 from pikepdf import Dictionary, Name
 
 import oatmill
-from oatmill.formats.pdf.file import PdfFile
-from oatmill.formats.pdf.sheet import read_sheet
 from tests.pdfs import PROSE, content_pdf, show, show_lines
 
 # "$40" runs from 107.3 to 127.3.
@@ -154,12 +150,10 @@ def test_check_boxes_are_read_in_turned_text(matrix):
 
 
 @pytest.mark.parametrize("matrix", TURNS)
-@pytest.mark.parametrize(("height", "struck"), [(603.5, ["$40"]), (598, [])], ids=["strike", "underline"])
-def test_turned_word_is_struck_on_its_sheet(matrix, height, struck, tmp_path):
+@pytest.mark.parametrize(("height", "read"), [(603.5, STRUCK), (598, PLAIN)], ids=["strike", "underline"])
+def test_turned_word_is_struck(matrix, height, read):
     line = f"0.6 w 107 {height} m 127 {height} l S"
-    (tmp_path / "a.pdf").write_bytes(content_pdf(show_lines(PROSE, y=300) + f"{matrix} cm" + FEE + line))
-    with closing(PdfFile(tmp_path / "a.pdf")) as file, file.page(1) as page:
-        assert [word.text for word in read_sheet(page, True, [], None, []).words if word.struck] == struck
+    assert read in text_of(show_lines(PROSE, y=300) + f"{matrix} cm" + FEE + line)
 
 
 @pytest.mark.parametrize(("x", "read"), [(75.5, "☒ Half plot"), (150, "[ ] Half plot X")])
