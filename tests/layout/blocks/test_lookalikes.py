@@ -129,3 +129,20 @@ def test_a_wide_tab_may_follow_a_headings_number():
 def test_a_title_at_the_top_is_no_running_head_for_the_longer_note_beside_it():
     words = line("Invoice", y=40, size=15) + line("Issued on the first of May", 400, 44)
     assert texts(finished(words + block(prose("Alpha", 6), y=100)), "heading") == ["Invoice"]
+
+
+@pytest.mark.parametrize(("x", "found"), [(160, []), (148, ["Invoice number A7C41"])])
+def test_a_bold_label_that_a_tab_parts_from_its_code_is_no_heading(x, found):
+    assert headings(line("Invoice number", y=200, bold=True) + line("A7C41", x - 5, 200, bold=True)) == found
+
+
+@pytest.mark.parametrize(("size", "found"), [(7, []), (10, ["Ada Miller"])])
+def test_an_entry_under_a_tiny_label_is_no_heading(size, found):
+    assert (
+        headings(line("Printed name", y=208 - size, size=size) + line("Ada Miller", y=211, size=11)) == found
+    )
+
+
+@pytest.mark.parametrize(("y", "found"), [(211, []), (220, ["Twelve Pounds Only"])])
+def test_a_bold_value_close_under_its_light_label_is_no_heading(y, found):
+    assert headings(line("Sum in words", y=200) + line("Twelve Pounds Only", y=y, bold=True)) == found

@@ -66,3 +66,8 @@ def test_label_of_a_box_may_have_a_value_too():
 def test_answer_that_wraps_to_the_next_line_keeps_its_own_box():
     question = "Say whether the mill has sent in all of its reports. Yes ☒"
     assert ticks(question, "No ☐") == [("Yes", True), ("No", False)]
+
+
+@pytest.mark.parametrize("line", ["☑ Oats   ☐ Rye flour", "☑Oats ☐Rye flour", "🗹 Oats   □ Rye flour"])
+def test_every_sign_for_a_ticked_box_is_a_field(line):
+    assert ticks(line) == [("Oats", True), ("Rye flour", False)]

@@ -114,3 +114,22 @@ def test_the_rest_of_a_long_value_comes_before_the_heading_and_labels_under_it()
     found = read(words + labels + values)
     marks = ["Rule C", "2.3 Other risks", "Damp", "Air the", "Mice", "Keep a cat"]
     assert sorted(marks, key=found.index) == marks
+
+
+def test_values_after_their_colons_do_not_tie_a_block_to_the_one_far_beside_it():
+    left = lines(["Ada Miller", "14 Millpond Road", "Oatford"], 72, 100) + lines(["Firm", "Member"], 72, 136)
+    left += lines([": Oat Mill", ": A5502"], 130, 136)
+    right = lines(["Room", "Arrival", "Departure", "Folio", "Clerk"], 400, 100)
+    assert read(left + right).index("A5502") < read(left + right).index("Room")
+
+
+def test_bold_labels_keep_their_values_though_an_address_reaches_below_them():
+    address = lines(
+        ["Hill Bakery", "9 Market Street", "Oatford", "North Riding", "England", "By cart"],
+        72,
+        100,
+        leading=1.6,
+    )
+    labels = lines(["Number", "Date", "Terms"], 400, 100, leading=1.6, bold=True)
+    values = lines(["A2041", "Third of May", "Thirty days net"], 470, 100, leading=1.6)
+    assert "Number A2041 Date Third of May" in read(address + labels + values)

@@ -14,16 +14,13 @@ from oatmill.layout.blocks.prominence import (
     LARGER_RATIO,
     MAX_GAP_EM,
     MAX_NUMBER_SPACE_EM,
-    MAX_UNDERLINES,
     MAX_WRAP_SPACE_EM,
     is_alike,
-    is_banded,
     is_heading,
     is_lookalike,
-    is_underlined,
-    top_of,
 )
 from oatmill.layout.blocks.shared_lines import split_off_titles
+from oatmill.layout.blocks.underlines import MAX_UNDERLINES, is_banded, is_underlined, top_of
 from oatmill.layout.lexicon import (
     DIVISION,
     NAMED_NUMBER,

@@ -28,6 +28,10 @@ MAX_VALUE_SPACE_EM, MAX_ADDRESS_SPACE_EM = 0.6, 1.5
 # The lines of an address are flush or centred to within this.
 MAX_ADDRESS_OFFSET_EM = 2.0
 MAX_VALUE_WORDS, MAX_VALUE_LINES = 4, 2
+# The label in the corner of a form's box is no more than this share of its value's size.
+MAX_LABEL_SIZE_RATIO = 0.75
+# A heading has more space above it than this, or as little below.
+MAX_HANG_EM = 0.3
 # Digits make up this share of a date, an amount or a code.
 MIN_DIGIT_SHARE = 0.4
 # A street or a postcode comes within this many lines of the name.
@@ -149,15 +153,46 @@ def _explains(note: Passage, entry: Passage, following: Sequence[Passage]) -> bo
 
 
 def is_value(passage: Passage, before: Passage | None) -> bool:
-    """Tell whether it is light type close under a small label, which is bold or ends in a colon."""
+    """Tell whether it is light type close under a smaller label: bold, tiny, or with a colon."""
     return (
         before is not None
         and not before.is_inset
         and passage.space_above <= MAX_VALUE_SPACE_EM * passage.size
         and not passage.lines[0].bold
-        and (before.lines[0].bold or before.text[-1] == ":")
+        and (before.lines[0].bold or before.text[-1] == ":" or _is_corner_label(before, passage))
         and before.size < passage.size
     )
+
+
+def _is_corner_label(label: Passage, value: Passage) -> bool:
+    return (
+        label.text.count(" ") < MIN_SENTENCE_WORDS - 1
+        and label.size <= MAX_LABEL_SIZE_RATIO * value.size
+        and not ends_sentence(label.text)
+    )
+
+
+def hangs_from_label(passage: Passage, before: Passage | None) -> bool:
+    """Tell whether it stands close under a few light words as large, and much further from what follows."""
+    return (
+        before is not None
+        and not before.is_inset
+        and len(before.lines) == 1
+        and passage.space_above < MAX_HANG_EM * passage.size < passage.space_below / 2
+        and not (before.lines[0].bold or ends_sentence(before.text) or title_start(passage.text))
+        and len(before.lines[0].words) < MIN_SENTENCE_WORDS
+        and before.size >= passage.size
+        and abs(before.left - passage.left) < 1
+    )
+
+
+def is_tabbed_field(passage: Passage) -> bool:
+    """Tell whether a tab parts a label from a number or a code."""
+    line = passage.lines[0]
+    if line.gap < line.size or len(passage.lines) > 1 or title_start(line.text):
+        return False
+    *_, last, value = line.words
+    return value.left - last.right >= line.size and _DIGIT.search(value.text) is not None
 
 
 def is_address(passage: Passage, following: Sequence[Passage]) -> bool:

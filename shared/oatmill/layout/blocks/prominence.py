@@ -1,17 +1,16 @@
 """Judge whether one passage stands out from its neighbours as a heading does."""
 
-from bisect import bisect
 from itertools import pairwise
-from operator import itemgetter
 
-from oatmill.geometry import Rect
 from oatmill.layout.blocks.lookalikes import (
     MAX_HEADING_LETTERS,
+    hangs_from_label,
     is_address,
     is_label,
     is_remark,
     is_sentence,
     is_side_label,
+    is_tabbed_field,
     is_title_case,
     is_value,
     names_authors,
@@ -44,41 +43,12 @@ MAX_PLAIN_WORDS, MAX_PLAIN_WIDTH, MIN_PLAIN_SIZE_RATIO = 10, 0.7, 0.95
 MAX_GAP_EM = 3.0
 # Between the lines of one heading, and between a heading and the number or kicker above it.
 MAX_WRAP_SPACE_EM, MAX_NUMBER_SPACE_EM = 0.75, 3.0
-# An underline lies this near the foot and both ends of its line. More rulings are a form's or a chart's.
-UNDERLINE_REACH_EM, MAX_UNDERLINES = 0.35, 100
-# A band behind a heading is no taller than this for each line, and fills this share of the column.
-MAX_BAND_EM, MIN_BAND_SHARE = 2.5, 0.8
 # A table's title stands this near above it, and begins this near its edge.
 MAX_TABLE_TITLE_EM = 2.0
 # What a line in small bold type heads begins nearer to it than this.
 MAX_SPACE_BELOW_EM = 5.0
 # OCR reads large print with far more confidence than this.
 MIN_HEADING_CONFIDENCE = 0.6
-top_of = itemgetter(1)
-
-
-def is_underlined(passage: Passage, rulings: list[Rect]) -> bool:
-    reach = UNDERLINE_REACH_EM * passage.lines[0].size
-    near = rulings[
-        bisect(rulings, passage.bottom - reach, key=top_of) : bisect(
-            rulings, passage.bottom + reach, key=top_of
-        )
-    ]
-    return bool(near) and any(abs(r[0] - passage.left) <= reach >= abs(r[2] - passage.right) for r in near)
-
-
-def is_banded(passage: Passage, bands: list[Rect]) -> bool:
-    tallest = MAX_BAND_EM * passage.lines[0].size * len(passage.lines)
-    least, middle = (
-        MIN_BAND_SHARE * (passage.column[1] - passage.column[0]),
-        (passage.top + passage.bottom) / 2,
-    )
-    return any(
-        top < middle < bottom <= top + tallest
-        and left <= passage.left + 1
-        and right >= max(passage.right, left + least)
-        for left, top, right, bottom in bands
-    )
 
 
 def is_heading(passage: Passage, before: Passage | None, after: Passage | None, body: Style) -> bool:
@@ -136,9 +106,11 @@ def is_lookalike(passage: Passage, before: Passage | None, following: list[Passa
     return (
         is_remark(passage.text)
         or FILLED_FIELD.match(passage.text) is not None
+        or is_tabbed_field(passage)
         or is_side_label(passage, following)
         or is_label(passage, following)
         or is_value(passage, before)
+        or hangs_from_label(passage, before)
         or is_address(passage, following)
     )
 

@@ -25,6 +25,7 @@ from oatmill.layout.fields.phrases import Phrase, words_to_phrases
 from oatmill.layout.fields.typeset import elements_to_sheets
 from oatmill.layout.fields.writing_lines import mark_writing_lines
 from oatmill.layout.tables.rulings import sheet_to_rulings
+from oatmill.layout.text.check_boxes import with_boxes_parted
 from oatmill.layout.text.dots import with_amounts_joined
 from oatmill.model import Element, Field, Sheet, Word
 from oatmill.model.marks import BULLETS, TICKED
@@ -92,7 +93,7 @@ def _at_usual_scale(sheet: Sheet) -> Sheet:
 
 
 def _read_phrases(sheet: Sheet) -> Neighbours:
-    printed = split_off_blanks(with_amounts_joined(sheet.words))
+    printed = split_off_blanks(with_amounts_joined(with_boxes_parted(sheet.words)))
     rulings = sheet_to_rulings(replace(sheet, rulings=sheet.rulings + printed.rulings))
     page = Neighbours(words_to_phrases(cut_at_blanks(printed.words, rulings), rulings), rulings)
     mark_writing_lines(page)

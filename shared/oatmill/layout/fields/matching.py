@@ -60,10 +60,16 @@ def _weigh_boxes(proposed: list[Pair], first: list[Pair]) -> None:
 
 
 def _weigh_later_lines(proposed: list[Pair], sure: list[Pair], page: Neighbours) -> None:
-    """The lines that go on under a value, beside its label, are no labels."""
+    """The lines that go on under a value are no labels."""
     later = set()
-    for last in (pair.value for pair in sure if pair.place is Place.BESIDE and not pair.value.is_figure):
-        while (lower := page.below(last)) and lower not in later and _goes_on(last, lower, page):
+    for pair in sure:
+        last = pair.value
+        while pair.place is not Place.ABOVE and not pair.value.is_figure and (lower := page.below(last)):
+            is_next_label = pair.place is Place.BELOW and (
+                lower.look != last.look or lower.look == pair.key.look
+            )
+            if lower in later or is_next_label or not _goes_on(last, lower, page):
+                break
             later.add(last := lower)
     for pair in proposed:
         pair.weight -= DECISIVE * (pair.key in later)

@@ -35,6 +35,8 @@ MIN_VALUE_SIZE_RATIO = 0.88
 # Each value has one colon, and may have several lines.
 MIN_COLON_SHARE = 0.15
 MAX_LINES_A_LABEL = 2
+# What is further from a value that follows its colon is in another block.
+MIN_FAR_GAP_EM = 8.0
 
 _text = attrgetter("text")
 _WORD = re.compile(r"[^\W\d_]{3}|[\u2e80-\uffff]")
@@ -182,9 +184,17 @@ def _are_pairs(left: list[Fragment], right: list[Fragment]) -> bool:
         return True
     if 2 * sum([line.text[-1] in ":：" or line.style.entered for line in left]) > len(left):
         return True
-    if _are_colons(left) or _are_colons(right) or _are_bold_labels(left, right):
+    if _are_colons(left) and (":" in map(_text, left) or _gap_em(left, right) < MIN_FAR_GAP_EM):
+        return True
+    if _are_colons(right) or _are_bold_labels(left, right):
         return True
     return _are_figures_beside(left, right) or _are_figures_beside(right, left)
+
+
+def _gap_em(left: list[Fragment], right: list[Fragment]) -> float:
+    """Return how far the right is from the values on the left that follow a colon."""
+    end = max([line.right for line in left if line.text[0] in ":："])
+    return (min([line.left for line in right]) - end) / left[0].size
 
 
 def _are_colons(lines: list[Fragment]) -> bool:
@@ -194,6 +204,12 @@ def _are_colons(lines: list[Fragment]) -> bool:
 
 def _are_bold_labels(left: list[Fragment], right: list[Fragment]) -> bool:
     """Tell whether the left has short bold lines only, with light text beginning level with most of them."""
+    # Lines above and below the right's may be another block's.
+    top, bottom = min([line.top for line in right]), max([line.bottom for line in right])
+    edge = max([line.right for line in left]) - MIN_FAR_GAP_EM * left[0].size
+    left = [
+        line for line in left if line.bold or (line.right > edge and top < line.bottom and line.top < bottom)
+    ]
     # Side headings have paragraphs beside them.
     if len(left) < 2 or len(right) > MAX_LINES_A_LABEL * len(left):
         return False

@@ -3,8 +3,8 @@
 from oatmill.geometry import Rect
 from oatmill.layout.blocks.lookalikes import reads_like_title
 from oatmill.layout.regions.boxes import Box
-from oatmill.layout.tables.detect.ruled import MAX_MISS_PT, MIN_COLUMN_PT
-from oatmill.layout.tables.rulings import Rulings, between, sheet_to_rulings
+from oatmill.layout.tables.detect.ruled import MAX_MISS_PT
+from oatmill.layout.tables.rulings import MIN_COLUMN_PT, Rulings, between, sheet_to_rulings
 from oatmill.layout.text.fragments import Fragment
 from oatmill.model import Sheet
 

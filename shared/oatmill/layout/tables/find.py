@@ -8,8 +8,9 @@ from oatmill.layout.tables.detect.borderless import borderless_regions
 from oatmill.layout.tables.detect.figure_rows import with_figure_rows
 from oatmill.layout.tables.detect.header_above import with_header_above
 from oatmill.layout.tables.detect.line_items import Item, add_details, detailed_items, items_to_region
-from oatmill.layout.tables.detect.more_columns import with_enclosed_text
+from oatmill.layout.tables.detect.more_columns import as_wide_as_header, with_enclosed_text
 from oatmill.layout.tables.detect.numbered_lines import numbered_line_tables
+from oatmill.layout.tables.detect.page_headings import between_page_headings, heading_places
 from oatmill.layout.tables.detect.part_ruled import MAX_PADDING_EM, part_ruled_regions
 from oatmill.layout.tables.detect.ruled import MAX_MISS_PT, MIN_LADDER_RULINGS, ruled_regions
 from oatmill.layout.tables.detect.sections import between_headings, encloses_headings
@@ -17,6 +18,7 @@ from oatmill.layout.tables.detect.side_by_side import side_by_side
 from oatmill.layout.tables.detect.stripes import is_striped
 from oatmill.layout.tables.detect.tagged import tagged_tables
 from oatmill.layout.tables.detect.titles import between_titles
+from oatmill.layout.tables.detect.totals import without_note
 from oatmill.layout.tables.detect.typed import barred_tables, typed_rulings
 from oatmill.layout.tables.region import FreeText, Region
 from oatmill.layout.tables.rulings import Rulings, sheet_to_rulings
@@ -26,6 +28,7 @@ from oatmill.layout.tables.structure.colon_rows import colon_rows, has_lone_colo
 from oatmill.layout.tables.structure.columns import lines_to_edges
 from oatmill.layout.tables.structure.offset_headers import edges_under_headers
 from oatmill.layout.tables.structure.rows import bands_to_rows
+from oatmill.layout.tables.structure.tight_columns import with_columns_parted
 from oatmill.layout.tables.structure.tight_headers import with_headers_parted
 from oatmill.layout.tables.table import Table
 from oatmill.layout.tables.validate.charts import is_chart
@@ -74,7 +77,8 @@ def split_off_tables(
         if not is_chart(region, drawn, sheet):
             tables += _take_tables(region, drawn, free)
     free.taken.update(f for f in typed if any(_runs_through(f, table) for table in tables))
-    return tables, [f for f in fragments if f not in free.taken] if tables else fragments
+    taken = free.taken - free.aside
+    return tables, [f for f in fragments if f not in taken] if tables else fragments
 
 
 def _runs_through(ruling: Fragment, table: Table) -> bool:
@@ -89,8 +93,12 @@ def _completed(region: Region, free: FreeText, rulings: Rulings, sheet: Sheet) -
     if has_stripes:
         region.evidence = "rulings"
     whole = with_header_above(with_figure_rows(region, free, rulings), free, rulings)
+    if whole.evidence == "rulings":
+        whole = as_wide_as_header(whole, free, rulings)
     if whole.evidence == "text":
         whole = with_enclosed_text(whole, free)
+    if whole.evidence != "grid":
+        whole = without_note(whole, free)
     drawn = rulings.within(whole.rect, MAX_MISS_PT)
     if has_stripes or (drawn.vertical and is_striped(whole, drawn, sheet)):
         drawn.vertical = []
@@ -113,6 +121,8 @@ def _take_items(items: list[Item], free: FreeText, rulings: Rulings, sheet: Shee
 
 def _take_tables(region: Region, rulings: Rulings, free: FreeText) -> list[Table]:
     """Return the region's table, or those that its titles or a gutter part, and mark their text as taken."""
+    if places := heading_places(region, free, rulings):
+        return _take_parts(between_page_headings(region, places, rulings), rulings, free)
     parts = side_by_side(region) or between_titles(region, rulings)
     if tables := _take_parts(parts, rulings, free):
         return tables
@@ -134,7 +144,8 @@ def _take_parts(parts: Iterable[Region], rulings: Rulings, free: FreeText) -> li
 
 
 def _region_to_table(region: Region, rulings: Rulings, free: FreeText) -> Table | None:
-    bands = region_to_bands(Region(region.rect, region.evidence, with_headers_parted(region.lines)), rulings)
+    lines = with_headers_parted(with_columns_parted(region.lines))
+    bands = region_to_bands(Region(region.rect, region.evidence, lines), rulings)
     edges = lines_to_edges([line for band in bands for line in band.lines], rulings.vertical)
     xs = [edge.x for edge in edges]
     rows = bands_to_rows(bands, xs, region)

@@ -37,6 +37,7 @@ class FreeText:
     def __init__(self, lines: list[TextLine]) -> None:
         self.lines = lines
         self.taken: set[Fragment] = set()
+        self.aside: set[Fragment] = set()  # taken, though by no table
         self.taken_rulings: set[Ruling] = set()
         self._middles = list(accumulate([(line[0].top + line[0].bottom) / 2 for line in lines], max))
         self._looks = MAX_LOOKS * sum(map(len, lines))
@@ -70,6 +71,11 @@ class FreeText:
                     return
                 yield line
             index += step
+
+    def set_aside(self, fragments: list[Fragment]) -> None:
+        """Keep running text out of the tables that are still to be found."""
+        self.aside.update(fragments)
+        self.taken.update(fragments)
 
     def take(self, region: Region, rulings: list[Ruling]) -> None:
         self.taken_rulings.update(rulings)

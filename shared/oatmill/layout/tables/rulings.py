@@ -18,6 +18,8 @@ MAX_DRIFT_PT = 2.0
 MAX_BREAK_PT = 3.3
 # Shorter than a line of the smallest print is high.
 MIN_RULING_PT = 6.0
+# An upright ruling this far inside a frame divides columns.
+MIN_COLUMN_PT = 8.0
 # Far beyond any page. A damaged file may give infinite bounds.
 MAX_REACH_PT = 1e7
 
@@ -42,6 +44,11 @@ class Rulings(Struct):
             ],
         )
 
+    def walls_at(self, y: float, left: float, right: float) -> list[float]:
+        """Return where uprights divide what lies between two sides, at one height."""
+        inner = between(self.vertical, left + MIN_COLUMN_PT, right - MIN_COLUMN_PT)
+        return [x for x, top, bottom in inner if top < y < bottom]
+
     def without(self, top: float, bottom: float) -> "Rulings":
         """Return what is drawn above and below a stretch of the page."""
         pieces = [
@@ -62,6 +69,12 @@ def sheet_to_rulings(sheet: Sheet, typed: Iterable[Fragment] = ()) -> Rulings:
         else:
             vertical.append(((left + right) / 2, top, bottom))
     return Rulings(_joined(horizontal), _joined(vertical))
+
+
+def are_same_columns(one: list[float], other: list[float]) -> bool:
+    """Tell whether the row with fewer walls has them where the other has, as one with spans does."""
+    fewer, more = sorted((one, other), key=len)
+    return all(bisect_left(more, x - MAX_DRIFT_PT) < bisect_left(more, x + MAX_DRIFT_PT) for x in fewer)
 
 
 def longest(rulings: list[Ruling], count: int) -> list[Ruling]:

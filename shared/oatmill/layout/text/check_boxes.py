@@ -35,10 +35,15 @@ def has_check_boxes(fragments: Sequence[Fragment]) -> bool:
     return not text.isascii() and any(box in text for box in BOXES)
 
 
+def with_boxes_parted(words: Sequence[Word]) -> list[Word]:
+    """Return the words with each box, whatever its sign, as the word `TICKED` or `UNTICKED`."""
+    is_ticked = any(BOXES.get(letter) == TICKED for word in words for letter in word.text)
+    return [part for word in words for part in _parted(word, _BOX_OR_HOLLOW if is_ticked else _BOX)]
+
+
 def with_boxes_before_labels(words: Sequence[Word], rulings: Sequence[Rect]) -> list[Word]:
     """Return upright words in the order given, but with each box as a word that begins its label."""
-    is_ticked = any(BOXES.get(letter) == TICKED for word in words for letter in word.text)
-    words = [part for word in words for part in _parted(word, _BOX_OR_HOLLOW if is_ticked else _BOX)]
+    words = with_boxes_parted(words)
     walls = [ruling for ruling in rulings if ruling[3] - ruling[1] > ruling[2] - ruling[0]]
     before: dict[int, Word] = {}
     rows = rows_of(words_to_fragments(words))

@@ -74,14 +74,16 @@ def _weigh_gap(key: Phrase, value: Phrase, gap: float, page: Neighbours, has_row
     if not has_rows:
         yield -FAIR * min(page.walls_between(key.right, value.left, value), 2)
     is_other_size = max(key.size, value.size) > MIN_TITLE_RATIO * min(key.size, value.size)
-    if is_other_size and gap > USUAL_GAP_EM and not value.entered:
+    if is_other_size and gap > USUAL_GAP_EM and not (value.entered or (is_sum and has_rows)):
         yield -STRONG
 
 
 def _weigh_level(key: Phrase, value: Phrase, gap: float) -> Iterator[float]:
-    """A value begins on its label's first or last line, or is centred on it."""
+    """A value begins on its label's first or last line, or is centred on it. A large sum may hang from it."""
     stray = key.size * (MAX_ENTRY_STRAY_EM if value.entered else MAX_PRINT_STRAY_EM)
     if abs(key.top + key.bottom - value.top - value.bottom) <= 2 * stray:
+        return
+    if value.is_figure and value.size > key.size and abs(key.top - value.top) <= stray:
         return
     if (
         all(abs(key.lines[at].bottom - value.lines[0].bottom) > stray for at in (0, -1))

@@ -55,7 +55,7 @@ def weigh_row(key: Phrase, value: Phrase, page: Neighbours, is_list: bool) -> It
         if after and after.is_figure and _are_cells(after, value, page):
             yield -DECISIVE
         return
-    if after and after.is_figure:
+    if after and after.is_figure and (value.entered or _is_in_row(after, value)):
         yield -FAIR if value.entered else -DECISIVE - STRONG
     if value.entered:
         return
@@ -73,6 +73,12 @@ def weigh_row(key: Phrase, value: Phrase, page: Neighbours, is_list: bool) -> It
         and not _is_answer(before, key, page, is_list)
     ):
         yield -DECISIVE - STRONG * before.has_colon
+
+
+def _is_in_row(figure: Phrase, value: Phrase) -> bool:
+    """A panel or a table beside the list has lines of its own. OCR's are too rough to tell."""
+    stray = MAX_ROW_STRAY_EM * value.size
+    return value.is_scanned or len(value.lines) > 1 or abs(figure.bottom - value.bottom) <= stray
 
 
 def _is_label(after: Phrase, key: Phrase, value: Phrase, page: Neighbours, is_list: bool) -> bool:
@@ -117,7 +123,9 @@ def weigh_column(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float
         is_label = other and not other.is_figure and _is_peer(other, key)
         under = page.below(other) if other and is_label else None
         if other and under and under is not value and abs(under.top - value.top) < value.size / 2:
-            yield 0.0 if under.has_colon else FAIR if under.is_figure else WEAK * (under.look != other.look)
+            is_walled = page.walls_between(min(value.right, under.right), max(value.left, under.left), value)
+            contrast = (FAIR if is_walled else WEAK) * (under.look != other.look)
+            yield 0.0 if under.has_colon else FAIR if under.is_figure else contrast
 
 
 def _is_peer(other: Phrase, key: Phrase) -> bool:

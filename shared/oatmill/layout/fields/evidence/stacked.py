@@ -10,6 +10,7 @@ from oatmill.layout.fields.evidence.wording import (
     MIN_TITLE_RATIO,
     USUAL_KEY_WORDS,
     USUAL_VALUE_WORDS,
+    is_counter,
 )
 from oatmill.layout.fields.joining import is_centred, is_next_line
 from oatmill.layout.fields.kinds import AMOUNT, NUMBERED, has_digit
@@ -27,6 +28,8 @@ SPACE_WEIGHT, BOXED_SPACE_WEIGHT = 1.0, 0.3
 MAX_CLAIM_EM = 18.0
 # An address has a number by its fourth line.
 MAX_NAME_LINES = 3
+# A slide's key figure is this many times the size of its caption.
+MIN_KEY_FIGURE_RATIO = 1.7
 
 
 def values_below(key: Phrase, page: Neighbours) -> Iterator[Phrase]:
@@ -149,6 +152,9 @@ def weigh_above(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float]
     is_aligned = are_aligned(key.rect, value.rect, key.size + value.size)
     is_bracketed = key.text[0] == "(" and key.text[-1] == ")" and is_aligned
     is_covered = upper and value.top - upper.bottom < value.size
+    if is_aligned and not is_covered and _is_key_figure(key, value):
+        yield FAIR
+        return
     if is_bracketed:
         yield DECISIVE + WEAK + WEAK * (is_centred(value, key) and value.words <= USUAL_KEY_WORDS)
     elif not is_on_line:
@@ -170,3 +176,15 @@ def weigh_above(key: Phrase, value: Phrase, page: Neighbours) -> Iterator[float]
     is_nearer = upper and upper.look == key.look and value.top - upper.bottom < key.top - value.bottom
     if upper and is_nearer and not page.ruling_between(upper, value):
         yield -STRONG
+
+
+def _is_key_figure(caption: Phrase, value: Phrase) -> bool:
+    """Tell whether it is a figure in display type, with a short caption that begins anew close under it."""
+    return (
+        value.is_figure
+        and value.size >= MIN_KEY_FIGURE_RATIO * caption.size
+        and caption.top - value.bottom < MAX_HANG_EM * caption.size
+        and caption.words <= USUAL_KEY_WORDS
+        and caption.text[0].isupper()
+        and not is_counter(value)
+    )

@@ -4,7 +4,8 @@ from math import inf
 from statistics import median
 
 from oatmill.layout.tables.detect.figure_rows import is_figure_row
-from oatmill.layout.tables.region import FreeText, Region, TextLine, bounds_of
+from oatmill.layout.tables.region import FreeText, Region, TextLine, bounds_of, middle_of
+from oatmill.layout.tables.rulings import Rulings, between
 from oatmill.layout.tables.wording import is_long, is_number
 
 # Cells of one row share a baseline to within this.
@@ -17,6 +18,8 @@ MIN_LEVEL_SHARE_PAST_RULINGS = 0.85
 MIN_RUN_ON_SHARE = 0.5
 # Text that is smaller than this share of the cells beside it is a sidebar's.
 MIN_SIZE_RATIO = 0.85
+# A column under the header's ruling is this wide, and has a cell in each of this many first lines.
+MIN_COLUMN_EM, MIN_ROWS_BESIDE = 3.0, 3
 
 
 def with_more_columns(region: Region, free: FreeText) -> Region:
@@ -45,6 +48,31 @@ def with_labels(region: Region, free: FreeText) -> Region:
         return region
     rect = (min(left, bounds_of(side)[0]), top, right, bottom)
     return Region(rect, region.evidence, free.within(rect) or region.lines)
+
+
+def as_wide_as_header(region: Region, free: FreeText, rulings: Rulings) -> Region:
+    """Short rulings, such as those of the totals, may have found only some of a table's columns."""
+    lines = region.lines
+    left, top, right, bottom = region.rect
+    if len(lines) < MIN_ROWS_BESIDE:
+        return region
+    under_header = between(rulings.horizontal, middle_of(lines[0]), middle_of(lines[1]))
+    start, end = next(((s, e) for _, s, e in under_header if s < left + 1 and right - 1 < e), (left, right))
+    for low, high in ((start, left), (right, end)):
+        if high - low < MIN_COLUMN_EM * lines[0][0].size:
+            continue
+        side = free.within((low, top, high, bottom))
+        if side and not runs_on(side) and all(_has_level(line, side) for line in lines[:MIN_ROWS_BESIDE]):
+            left, right = min(left, low), max(right, high)
+    if (left, top, right, bottom) == region.rect:
+        return region
+    return Region(
+        (left, top, right, bottom), region.evidence, free.within((left, top, right, bottom)) or lines
+    )
+
+
+def _has_level(line: TextLine, side: list[TextLine]) -> bool:
+    return any(abs(other[0].bottom - line[0].bottom) < MAX_STEP_EM * line[0].size for other in side)
 
 
 def with_enclosed_text(region: Region, free: FreeText) -> Region:

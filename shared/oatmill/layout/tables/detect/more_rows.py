@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from oatmill.layout.tables.region import FreeText, Region, TextLine
-from oatmill.layout.tables.rulings import Rulings, between
+from oatmill.layout.tables.region import FreeText, Region, TextLine, middle_of
+from oatmill.layout.tables.rulings import Rulings, are_same_columns, between
 from oatmill.layout.tables.structure.header import MAX_HEADER_LINES
 from oatmill.layout.tables.wording import (
     ends_in_amount,
@@ -71,6 +71,8 @@ def _further_lines(region: Region, free: FreeText, rulings: Rulings, step: int) 
     found: list[TextLine] = []
     kept = 0
     for line, columns, gap in _candidates(region, model, free, step):
+        if region.evidence == "grid" and _is_in_other_grid(line, model, region, rulings):
+            break
         follows_row = kept == len(found)
         found.append(line)
         if columns > 1 and (not is_ruled or 2 * columns >= len(model)):
@@ -87,6 +89,12 @@ def _further_lines(region: Region, free: FreeText, rulings: Rulings, step: int) 
     if step > 0 and kept and any(map(ends_in_amount, region.lines[-2:])):
         return [] if is_boxed_apart(region, region.lines[-1][0], found[0][0], rulings) else found[:kept]
     return found[:kept]
+
+
+def _is_in_other_grid(line: TextLine, model: TextLine, region: Region, rulings: Rulings) -> bool:
+    left, _, right, _ = region.rect
+    walls, own = (rulings.walls_at(middle_of(one), left, right) for one in (line, model))
+    return not are_same_columns(walls, own)
 
 
 def _candidates(

@@ -6,23 +6,23 @@ from collections.abc import Iterator
 
 from oatmill.geometry import Rect, union
 from oatmill.layout.tables.detect.more_rows import with_more_rows
+from oatmill.layout.tables.detect.stacked_grids import stacked_grids
 from oatmill.layout.tables.region import FreeText, Region, TextLine, middle_of
-from oatmill.layout.tables.rulings import Rulings, longest
+from oatmill.layout.tables.rulings import MIN_COLUMN_PT, Rulings, longest
 from oatmill.layout.tables.wording import is_caption, is_long, is_note, names_part
 
 # Rulings that stop this short of each other still meet.
 MAX_MISS_PT = 3.0
 # Only the longest upright rulings are followed, which keeps graph paper linear.
 MAX_UPRIGHTS = 300
-# An upright ruling this far inside the frame divides columns.
-MIN_COLUMN_PT = 8.0
 # A frame with no inner upright is a table of one column if it has this many rulings, or three rows and a
 # header.
 MIN_LADDER_RULINGS = 5
 
 
 def ruled_regions(rulings: Rulings, free: FreeText) -> Iterator[Region]:
-    for rect in sorted(_frames(rulings), key=lambda rect: (rect[1], rect[0])):
+    frames = sorted(_frames(rulings), key=lambda rect: (rect[1], rect[0]))
+    for rect in (part for frame in frames for part in stacked_grids(frame, rulings, free)):
         lines = free.within(rect)
         if len(lines) > 1 or (lines and len(lines[0]) > 1 and not names_part(lines[0])):
             yield with_more_rows(

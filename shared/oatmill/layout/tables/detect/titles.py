@@ -1,9 +1,8 @@
 """Cut a region at the titles and the footer in it, which its rulings or its columns happen to take in."""
 
 from oatmill.layout.tables.detect.figure_rows import is_figure_row
-from oatmill.layout.tables.detect.ruled import MIN_COLUMN_PT
 from oatmill.layout.tables.region import Region, TextLine, bounds_of, middle_of
-from oatmill.layout.tables.rulings import Rulings, between
+from oatmill.layout.tables.rulings import Rulings, are_same_columns, between
 from oatmill.layout.tables.wording import (
     MAX_TITLE_WORDS,
     ends_in_amount,
@@ -43,9 +42,9 @@ def between_titles(region: Region, rulings: Rulings) -> list[Region]:
     ]
     if not cuts:
         start, stop = _header_under_letterhead(region), _end_above_footer(region)
-        return [_part(region, start, stop, rulings)] if start or stop < len(lines) else []
+        return [part_of(region, start, stop, rulings)] if start or stop < len(lines) else []
     return [
-        _part(region, above + 1, below, rulings)
+        part_of(region, above + 1, below, rulings)
         for above, below in zip([-1, *cuts], [*cuts, len(lines)], strict=True)
         if any(len(line) > 1 for line in lines[above + 1 : below])
     ]
@@ -57,12 +56,14 @@ def _header_under_letterhead(region: Region) -> int:
     if region.evidence == "grid" or len(lines[0]) > MAX_LETTERHEAD_BLOCKS:
         return 0
     at = next((at for at, line in enumerate(lines) if is_figure_row(line)), 0) - 1
-    if at < MIN_LETTERHEAD_LINES or not ends_in_amount(lines[at + 1]):
+    # A row of labels over their values is no level of a header.
+    least = MIN_LETTERHEAD_LINES - (at > 1 and len(lines[0]) == len(lines[1]) > 1)
+    if at < least or not ends_in_amount(lines[at + 1]):
         return 0
     first = lines[at][0]
     is_apart = first.top - lines[at - 1][0].bottom > first.size
     flush = sum(line[0].left < first.right for line in lines[:at])
-    return at if is_apart and flush >= MIN_LETTERHEAD_LINES and _heads_rows(lines[at], [lines[at + 1]]) else 0
+    return at if is_apart and flush >= least and _heads_rows(lines[at], [lines[at + 1]]) else 0
 
 
 def _end_above_footer(region: Region) -> int:
@@ -111,10 +112,9 @@ def _opens_part(at: int, region: Region, rulings: Rulings) -> bool:
         return len(lines) > 1
     if region.evidence != "grid":
         return False
-    first, following = middle_of(lines[0]), middle_of(lines[at + 1])
-    inner = between(rulings.vertical, region.rect[0] + MIN_COLUMN_PT, region.rect[2] - MIN_COLUMN_PT)
-    walls = [{round(x) for x, top, bottom in inner if top < y < bottom} for y in (first, following)]
-    return walls[0] != walls[1]
+    left, _, right, _ = region.rect
+    first, following = (rulings.walls_at(middle_of(lines[index]), left, right) for index in (0, at + 1))
+    return len(first) != len(following) or not are_same_columns(first, following)
 
 
 def _is_placed(line: TextLine, region: Region) -> bool:
@@ -175,7 +175,7 @@ def _heads_rows(header: TextLine, body: list[TextLine]) -> bool:
     )
 
 
-def _part(region: Region, start: int, stop: int, rulings: Rulings) -> Region:
+def part_of(region: Region, start: int, stop: int, rulings: Rulings) -> Region:
     """Return some of the lines, from the ruling over the first to that under the last, if these are near."""
     lines = region.lines
     left, top, right, bottom = region.rect
