@@ -178,11 +178,13 @@ NAMED_NUMBER = re.compile(
     rf"({_any_of(f'{_ALL.division} {_ALL.clause}')}) ((?:\d{{1,2}}[A-C]?|[IVX]{{1,5}})(?:\.\d{{1,2}})*)"
     r"(?:\s*[.:–—-]\s*|\s+(?=[^\Wa-z\d]))(?=[^\W\d])"
 )
+# German joins the word to the street's name. In English, "August" only ends like "St".
+_STREET_ENDING = _any_of(LANGUAGES["German"].street)
 # A line of a postal address: a street and its number, or a town and its postcode.
 POSTAL_LINE = re.compile(
     rf"^\d{{1,5}}[A-Za-z]?,? (?:[A-Z\d][\w.]* ){{0,4}}{_any_of(_ALL.street)}\.?(?:,|$| [\d#]| [NSEW]{{1,2}}$)"
     rf"|^\d{{1,5}},? (?=[a-z]){_any_of(_ALL.street)} "
-    rf"|^[A-Z][\w. -]{{0,24}}{_any_of(_ALL.street)}\.? \d{{1,5}}[a-z]?$"
+    rf"|^[A-Z][\w. -]{{0,24}}(?:\b{_any_of(_ALL.street)}|{_STREET_ENDING})\.? \d{{1,5}}[a-z]?$"
     r"|^(?!19|20)\d{3,5} [A-Z][A-Za-z .]+, [A-Z]"
     r"|[A-Za-z],? [A-Z]{2},? \d{5}(?:-\d{4})?$|, [A-Z][A-Za-z ]+,? \d{5}(?:-\d{4})?$"
     r"|^(?:[A-Z]{1,2}[- ])?\d{5} [A-ZÀ-Þ][^\W\d]+$|\b[A-Z]{1,2}\d\d? \d[A-Z]{2}$"

@@ -1,7 +1,10 @@
 """Words as a reader sees them, where PDFium's characters say something else."""
 
+from itertools import accumulate
+
 import pypdfium2
 import pytest
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from oatmill import extract
 from tests.fonts import mapped_pdf
@@ -106,3 +109,20 @@ def test_glyphs_drawn_one_by_one_on_a_sparse_page_make_words():
 )
 def test_numbers_that_only_a_ruling_parts_are_two_words(shape, read):
     assert words_of(extract(content_pdf(show("1,480") + show("00", 103.4) + shape))) == read
+
+
+def tracked(text, step):
+    """Draw each letter of Helvetica by itself, `step` points further than its width, and no space."""
+    starts = accumulate([stringWidth(letter, "Helvetica", 10) + step for letter in text], initial=72)
+    return " ".join(
+        show(letter, x, 700, 10) for letter, x in zip(text, starts, strict=False) if letter != " "
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "step"), [("SINGLE ORIGINS", 1.5), ("CERTIFIED MILL", 1.7), ("A BIG MILL", 0)]
+)
+def test_capitals_that_are_spaced_out_keep_only_the_spaces_between_their_words(text, step):
+    pdf = content_pdf(tracked(text, step))
+    assert (pypdfium2.PdfDocument(pdf)[0].get_textpage().get_text_range() == text) == (not step)
+    assert extract(pdf, exports="text", use_ocr=False).text().strip() == text

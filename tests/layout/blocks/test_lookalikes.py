@@ -23,6 +23,7 @@ def headings(words, **drawn):
         ("Thank you for your custom!", "Our thanks"),
         ("Barley and oats, 12, 40-41", "Barley and oats, 2024"),
         ("14 Millpond Road", "14 Milling rules"),
+        ("Mühlenweg 14", "August 2031"),
     ],
 )
 def test_totals_labels_remarks_index_entries_and_streets_are_no_headings(lookalike, heading):

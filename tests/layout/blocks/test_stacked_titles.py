@@ -109,3 +109,14 @@ def test_a_title_is_parted_from_a_forms_code_but_not_from_a_page_number(figure, 
 def test_a_brand_that_starts_small_may_head_a_paragraph_that_starts_with_it(name, headings):
     page = block(prose("Before", 6), y=100) + line(name, y=200, font="Italic") + block(prose(name, 6), y=216)
     assert texts(finished(page), "heading") == headings
+
+
+@pytest.mark.parametrize(("x", "headings"), [(400, ["Results of the harvest"]), (72, [])])
+def test_a_large_title_is_no_caption_of_an_exhibits_number_in_the_corner(x, headings):
+    page = line("Exhibit 99.1", x, 130) + line("Results of the harvest", y=148, size=14, bold=True)
+    assert texts(finished(page + block(prose("After", 6), y=172)), "heading") == headings
+
+
+def test_a_title_is_parted_from_a_labelled_number_on_its_line():
+    page = line("Closing Costs", y=130, size=14, bold=True) + line("File", 380, 134) + line("25-77", 460, 134)
+    assert texts(finished(page + block(prose("After", 6), y=160)), "heading") == ["Closing Costs"]

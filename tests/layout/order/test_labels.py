@@ -133,3 +133,11 @@ def test_bold_labels_keep_their_values_though_an_address_reaches_below_them():
     labels = lines(["Number", "Date", "Terms"], 400, 100, leading=1.6, bold=True)
     values = lines(["A2041", "Third of May", "Thirty days net"], 470, 100, leading=1.6)
     assert "Number A2041 Date Third of May" in read(address + labels + values)
+
+
+def test_values_that_are_flush_right_stay_with_their_labels_though_drawn_apart():
+    values = ["NL81B01", "NL21 TEST 0417", "August 2047"]
+    words = lines(["Register", "Account", "Maturity"], 72, 100)
+    for at, value in enumerate(values):
+        words += line(value, 400 - line(value, 0)[-1].right, 100 + 12 * at)
+    assert read(words) == "Register NL81B01 Account NL21 TEST 0417 Maturity August 2047"

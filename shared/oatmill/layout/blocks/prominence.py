@@ -27,6 +27,7 @@ from oatmill.layout.lexicon import (
     SECTION_NUMBER,
 )
 from oatmill.layout.passage import MIN_BODY_PT, MIN_DISPLAY_PT, Passage
+from oatmill.layout.tables.structure.entries import misalignment
 from oatmill.layout.text.fragments import Fragment
 from oatmill.layout.text.scripts import ends_sentence
 from oatmill.model import Style
@@ -143,15 +144,14 @@ def _stands_out(passage: Passage, text: str, after: Passage | None, body: Style)
 
 
 def _heads_table(passage: Passage, after: Passage) -> bool:
-    """Tell whether it stands at a table's top left, in type as large as the table's, which may be small."""
+    """Tell whether it stands over a table, at its left or centred in capitals, and is no smaller."""
     if not after.table or len(passage.lines) > 1:
         return False
     reach = MAX_TABLE_TITLE_EM * passage.size
     last_size = next((cell.fragments[0].size for cell in reversed(after.table.cells) if cell.fragments), 0.0)
-    return (
-        abs(after.left - passage.left) <= reach >= after.top - passage.bottom >= 0
-        and passage.size >= last_size
-    )
+    off_centre = abs(after.left + after.right - passage.left - passage.right) / 2
+    is_placed = abs(after.left - passage.left) <= reach or (off_centre <= reach and passage.text.isupper())
+    return is_placed and reach >= after.top - passage.bottom >= 0 and passage.size >= last_size
 
 
 def _is_marked_out(passage: Passage, text: str, after: Passage, body: Style) -> bool:
@@ -275,5 +275,9 @@ def _captions(before: Passage | None, passage: Passage) -> bool:
         before is not None
         and before.kind == "caption"
         and len(before.text.split()) <= 2
+        and (
+            passage.size < MUCH_LARGER_RATIO * before.size
+            or misalignment(before.lines[0], passage.lines[0]) < 1
+        )
         and passage.space_above < 1.5 * passage.lines[0].size
     )

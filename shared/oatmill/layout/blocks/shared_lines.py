@@ -46,8 +46,9 @@ def _has_title(parts: list[Fragment], least_size: float) -> bool:
     if title.size < least_size or title.text[-1] == ":" or not reads_like_title(title.text):
         return False
     # What follows a total, or an entry of the contents, is a bare figure.
-    if not all(any(map(str.isalpha, part.text)) or _is_code_beside(part, title) for part in parts[1:]):
-        return False
+    for last, part in pairwise(parts):
+        if last is title and not (any(map(str.isalpha, part.text)) or _is_code_beside(part, title)):
+            return False
     if title.size >= MIN_SIZE_RATIO * other.size:
         return True
     is_far = max(title.left - other.right, other.left - title.right) >= MIN_TITLES_GAP_EM * title.size

@@ -7,7 +7,8 @@ from itertools import pairwise
 from operator import attrgetter
 
 from oatmill.layout.lexicon import MIN_COLUMN_LINE_LETTERS
-from oatmill.layout.order.labels import MAX_LABEL_WORDS, MAX_WRAP_SPACE_EM
+from oatmill.layout.order.labels import MAX_WRAP_SPACE_EM
+from oatmill.layout.order.pairs import are_colons, are_pairs
 from oatmill.layout.order.whitespace import Channel, Strip
 from oatmill.layout.passage import FlowItem, Passage
 from oatmill.layout.text.fragments import Fragment, is_level
@@ -28,19 +29,9 @@ MIN_PROSE_LINES = 3
 MAX_STRAY_STRIPS = 3
 # The lines of a column begin or end within this of each other.
 ALIGNED_EM = 0.25
-# A side holds page or item numbers if this many of its lines are figures, level with a line on the other.
-MIN_FIGURE_SHARE, LEVEL_PT = 0.6, 3.0
-# A side heading is larger than its text; a label is hardly larger than its value.
-MIN_VALUE_SIZE_RATIO = 0.88
-# Each value has one colon, and may have several lines.
-MIN_COLON_SHARE = 0.15
-MAX_LINES_A_LABEL = 2
-# What is further from a value that follows its colon is in another block.
-MIN_FAR_GAP_EM = 8.0
 
 _text = attrgetter("text")
 _WORD = re.compile(r"[^\W\d_]{3}|[\u2e80-\uffff]")
-_FIGURE = re.compile(r"[(\[]?(?:[\W\d]{1,14}|[ivxlc]{1,6}|[A-Z][-.]?\d[\d.]*)[)\]]?")
 
 
 class DrawingOrder:
@@ -141,14 +132,14 @@ def _is_drawn_across(sides: _Sides, order: DrawingOrder) -> bool:
 def _separates_text(channel: Channel, sides: _Sides, across: bool, em: float) -> bool:
     left, right, insets = sides.left, sides.right, sides.insets
     if insets[0] or insets[1]:
-        if left and not any(i.lines or i.table for own in insets for i in own) and _are_colons(left):
+        if left and not any(i.lines or i.table for own in insets for i in own) and are_colons(left):
             return False
         # Text that flows round a bare picture is one column.
         return all(
             lines or any(i.lines or i.table for i in own)
             for lines, own in zip((left, right), insets, strict=True)
         )
-    if not left or not right or _are_pairs(left, right):
+    if not left or not right or are_pairs(left, right):
         return False
     prose = [sum(len(line.text) >= MIN_COLUMN_LINE_LETTERS for line in lines) for lines in (left, right)]
     is_wide = channel.right - channel.left >= MIN_BLOCK_GAP_EM * em
@@ -171,66 +162,11 @@ def _between_blocks(channel: Channel, strips: list[Strip], em: float) -> Iterato
         stretch = Channel(channel.left, channel.right, start, end)
         sides = _Sides(stretch, strips)
         is_short = len(sides.left) in BLOCK_LINES and len(sides.right) in BLOCK_LINES
-        if is_short and sides.is_worded and not _are_pairs(sides.left, sides.right):
+        if is_short and sides.is_worded and not are_pairs(sides.left, sides.right):
             # Text further down may have narrowed the channel.
             gap = min([line.left for line in sides.right]) - max([line.right for line in sides.left])
             if gap >= MIN_BLOCK_GAP_EM * em:
                 yield stretch
-
-
-def _are_pairs(left: list[Fragment], right: list[Fragment]) -> bool:
-    """Labels and their values, entries and their page numbers, or numbers and what they count."""
-    if 2 * sum([line.style.entered for line in right]) >= len(right):
-        return True
-    if 2 * sum([line.text[-1] in ":：" or line.style.entered for line in left]) > len(left):
-        return True
-    if _are_colons(left) and (":" in map(_text, left) or _gap_em(left, right) < MIN_FAR_GAP_EM):
-        return True
-    if _are_colons(right) or _are_bold_labels(left, right):
-        return True
-    return _are_figures_beside(left, right) or _are_figures_beside(right, left)
-
-
-def _gap_em(left: list[Fragment], right: list[Fragment]) -> float:
-    """Return how far the right is from the values on the left that follow a colon."""
-    end = max([line.right for line in left if line.text[0] in ":："])
-    return (min([line.left for line in right]) - end) / left[0].size
-
-
-def _are_colons(lines: list[Fragment]) -> bool:
-    """Tell whether colons are lined up here, apart from their labels."""
-    return sum([line.text[0] in ":：" for line in lines]) >= MIN_COLON_SHARE * len(lines)
-
-
-def _are_bold_labels(left: list[Fragment], right: list[Fragment]) -> bool:
-    """Tell whether the left has short bold lines only, with light text beginning level with most of them."""
-    # Lines above and below the right's may be another block's.
-    top, bottom = min([line.top for line in right]), max([line.bottom for line in right])
-    edge = max([line.right for line in left]) - MIN_FAR_GAP_EM * left[0].size
-    left = [
-        line for line in left if line.bold or (line.right > edge and top < line.bottom and line.top < bottom)
-    ]
-    # Side headings have paragraphs beside them.
-    if len(left) < 2 or len(right) > MAX_LINES_A_LABEL * len(left):
-        return False
-    if not all(line.bold and len(line.words) <= MAX_LABEL_WORDS for line in left):
-        return False
-    size = min([line.size for line in left])
-    levels = {
-        round(line.bottom / LEVEL_PT) + step
-        for line in right
-        if not line.bold and line.size >= MIN_VALUE_SIZE_RATIO * size
-        for step in (-1, 0, 1)
-    }
-    return sum(round(line.bottom / LEVEL_PT) in levels for line in left) > MIN_FIGURE_SHARE * len(left)
-
-
-def _are_figures_beside(lines: list[Fragment], others: list[Fragment]) -> bool:
-    figures = [line for line in lines if _FIGURE.fullmatch(line.text)]
-    if len(figures) <= MIN_FIGURE_SHARE * len(lines):
-        return False
-    levels = {round(line.bottom / LEVEL_PT) + step for line in others for step in (-1, 0, 1)}
-    return sum(round(line.bottom / LEVEL_PT) in levels for line in figures) > MIN_FIGURE_SHARE * len(lines)
 
 
 def _breaks(sides: _Sides, order: DrawingOrder | None, em: float) -> Iterator[int]:

@@ -122,7 +122,7 @@ def _take_items(items: list[Item], free: FreeText, rulings: Rulings, sheet: Shee
 def _take_tables(region: Region, rulings: Rulings, free: FreeText) -> list[Table]:
     """Return the region's table, or those that its titles or a gutter part, and mark their text as taken."""
     if places := heading_places(region, free, rulings):
-        return _take_parts(between_page_headings(region, places, rulings), rulings, free)
+        return _take_parts(between_page_headings(region, places, free, rulings), rulings, free)
     parts = side_by_side(region) or between_titles(region, rulings)
     if tables := _take_parts(parts, rulings, free):
         return tables

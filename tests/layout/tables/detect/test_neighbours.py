@@ -107,3 +107,31 @@ def test_a_row_of_fields_over_the_header_is_no_level_of_it():
     words = placed([["Order", "Clerk"], ["A-2041", "Ada"]], (76, 200), 58, pitch=12, bold_rows=1)
     found = labels(words + placed(ITEMS, XS, 100, bold_rows=1), level([50, 97, 112, 156], right=440))
     assert ["Item", "Oats", "Rye", "Bran"] in found
+
+
+def test_group_headers_join_a_table_whose_header_has_a_ruling_above_it():
+    years = [
+        ["", "2031", "2030", "2031", "2030"],
+        *([name, "1,204", "1,100", "3,610", "3,290"] for name in ("Oats", "Rye", "Bran")),
+    ]
+    words = line("Three months", 200, 87, bold=True) + line("Nine months", 340, 87, bold=True)
+    words += placed(years, (76, 190, 250, 330, 390), 100, bold_rows=1)
+    (table,) = tables_in(words, level([98, 112, 155], right=420))
+    assert "Three months" in str(table[0])
+
+
+@pytest.mark.parametrize(("title", "count"), [("PAYMENTS", 2), ("Payments", 1)])
+def test_a_typed_title_in_capitals_parts_two_tables(title, count):
+    paid = [
+        ["Date", "Means", "Bank", "Paid"],
+        ["1 May", "Cash", "None", "10.00"],
+        ["8 May", "Card", "Hill", "67.75"],
+    ]
+    words = placed(ITEMS, XS, 100) + line(title, 230, 162) + placed(paid, XS, 176)
+    assert len(tables_in(words, level([97, 158, 218], right=440))) == count
+
+
+def test_a_coloured_heading_no_larger_than_the_cells_ends_a_table_too():
+    words = line("Goods", 76, 76, bold=True, colour=0x336699) + placed(ITEMS, XS, 100, bold_rows=1)
+    words += line("Fees", 76, 162, bold=True, colour=0x336699) + placed(FEES, (76, 400), 180)
+    assert len(tables_in(words, level([97, 112, 177, 222], right=440))) == 2

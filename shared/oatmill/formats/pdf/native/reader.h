@@ -98,6 +98,7 @@ bool is_ruled_off(Page *page, int letter);
 static inline bool has_clusters(Code code) { return (code >= 0x900 && code < 0x10A0) || (code >= 0x1780 && code < 0x1800); }
 Handle cluster_of(Handle object);
 void mend_clusters(Page *page, List *cuts);
+void drop_tracking(Page *page);
 
 /* tags.c */
 int tagged_level(const Page *page, Handle object);

@@ -102,6 +102,7 @@ void split_into_tokens(Page *page, bool has_tracked_spaces) {
     Text text = {ITEMS(page->text, Code), COUNT(page->text, Code)};
     List cuts = {0};
     drop_false_line_ends(page);
+    drop_tracking(page);
     mend_clusters(page, &cuts);
     if (has_tracked_spaces && !cuts.bytes) find_tracked_spaces(page, text, &cuts);
     ADD(cuts, int) = text.length;

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from oatmill.geometry import Rect
 from oatmill.layout.fields.kinds import COLONS, CURRENCIES, is_figure
-from oatmill.layout.fields.pair import DECISIVE, Pair
+from oatmill.layout.fields.pair import DECISIVE, Pair, Place
 from oatmill.layout.fields.phrases import Phrase
 from oatmill.layout.tables import Table, TableCell, split_off_tables
 from oatmill.layout.text.fragments import words_to_fragments
@@ -37,10 +37,16 @@ def find_records(sheet: Sheet) -> list[Rect]:
 
 
 def weigh_records(pair: Pair, records: list[Rect]) -> float:
-    """What is entered, led to by dots, or written straight after a colon is a field in a table too."""
+    """What is entered, led to by dots, or written after a colon is a field in a table too."""
     key, value = pair.key, pair.value
     is_run_in = value.margin <= key.left or 0 <= value.left - key.right < MAX_RUN_IN_GAP_EM * key.size
-    if value.entered or key.has_leader or ((key.has_colon or key.text[-1] == "#") and is_run_in):
+    is_labelled = key.has_colon and pair.place is Place.BESIDE and value.is_figure
+    if (
+        value.entered
+        or key.has_leader
+        or is_labelled
+        or ((key.has_colon or key.text[-1] == "#") and is_run_in)
+    ):
         return 0.0
     return -2 * DECISIVE * any(_is_in(key, rect) or _is_in(value, rect) for rect in records)
 

@@ -98,10 +98,11 @@ def _upper_levels(region: Region, free: FreeText, rulings: Rulings) -> list[Text
         limit = MAX_RULED_LEVEL_GAP_EM if drawn else MAX_LEVEL_GAP_EM
         if below[0].top - first.bottom > limit * em or len(found) == MAX_HEADER_LINES:
             break
-        if any(start < left + em for start, _ in drawn) or not _may_head(line, em):
+        is_closed = any(start < left + em for start, _ in drawn)
+        if (is_closed and not _are_groups_over(line, below)) or not _may_head(line, em):
             break
         starts = [f.left for own in region.lines[:MODEL_LINES] for f in own[1:]]
-        starts += [start for start, _ in drawn]
+        starts += [start for start, _ in drawn if not is_closed]
         if len(line) > 1 and not drawn and below[0].left > left + em:
             starts.append(below[0].left - MAX_OUTDENT_EM * em)
         if not starts or first.left < min(starts) - MAX_OUTDENT_EM * em or line[-1].right > right + em:
@@ -110,6 +111,12 @@ def _upper_levels(region: Region, free: FreeText, rulings: Rulings) -> list[Text
             break
         found.append(below := line)
     return found
+
+
+def _are_groups_over(line: TextLine, headers: TextLine) -> bool:
+    """Tell whether several headers each gather some of the next level, whose stripe passes for a ruling."""
+    is_close = headers[0].top - line[0].bottom < MAX_LEVEL_GAP_EM * line[0].size
+    return is_close and 1 < len(line) <= len(headers) / 2 and line[0].style == headers[-1].style
 
 
 def _is_text(line: Fragment, headers: TextLine) -> bool:

@@ -21,6 +21,8 @@ MIN_EXTRA_WHITE_EM = 0.35
 MIN_TITLE_GAP_EM = 0.45
 # A title starts this near to the table's side, or is centred on it to within this.
 MAX_OFFSET_EM = 1.0
+# One that is centred with spaces may be further off.
+MAX_TYPED_OFFSET_EM = 3.0
 # A title that starts this far left of the header lacks a cell's padding.
 MIN_OUTDENT_EM = 0.25
 # Fewer lines over a header's first column may be the rest of it.
@@ -82,8 +84,10 @@ def _end_above_footer(region: Region) -> int:
 def _is_title(at: int, region: Region, rulings: Rulings) -> bool:
     lines = region.lines
     text, cell = lines[at][0], lines[at - 1 if at else -1][-1]
-    if not (text.bold or text.size >= LARGER_RATIO * cell.size) or len(lines) < 3:
+    if len(lines) < 3:
         return False
+    if not (text.bold or text.size >= LARGER_RATIO * cell.size):
+        return at > 0 and _is_typed_title(at, region, rulings)
     if len(text.words) > MAX_TITLE_WORDS or is_number(text.text) or not _is_placed(lines[at], region):
         return False
     if not at:
@@ -95,6 +99,19 @@ def _is_title(at: int, region: Region, rulings: Rulings) -> bool:
     if at + 2 >= len(lines):
         return False
     return _heads_totals(text, lines[at + 1 :]) or _heads_rows(lines[at + 1], lines[at + 2 : at + 5])
+
+
+def _is_typed_title(at: int, region: Region, rulings: Rulings) -> bool:
+    """Where all is in one type, it is centred in capitals, between a ruling and a new header."""
+    lines, text = region.lines, region.lines[at][0]
+    return (
+        text.text.isupper()
+        and at + 2 < len(lines)
+        and abs(text.left + text.right - region.rect[0] - region.rect[2]) / 2
+        < MAX_TYPED_OFFSET_EM * text.size
+        and bool(between(rulings.horizontal, middle_of(lines[at - 1]), middle_of(lines[at])))
+        and _heads_rows(lines[at + 1], lines[at + 2 : at + 5])
+    )
 
 
 def _heads_totals(title: Fragment, below: list[TextLine]) -> bool:
