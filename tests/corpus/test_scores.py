@@ -16,7 +16,7 @@ FLOORS = {
     "dpbench": {"overall": 0.922, "order": 0.935, "tables": 0.905, "headings": 0.902},
     "icdar2013": {"precision": 0.986, "recall": 0.991},
     "latex_tables": {"f1": 0.92, "exact": 0.55},
-    "business": {"cells": 0.98, "headings": 0.95, "text": 0.94},
+    "business": {"cells": 0.98, "headings": 0.98, "text": 0.98},
 }
 
 

@@ -22,7 +22,7 @@ MIN_WIDTH_SHARE = 0.6
 
 def split_off_mastheads(fragments: list[Fragment], sheet: Sheet) -> tuple[list[Box], list[Fragment]]:
     titles = _title_lines(fragments, sheet) if sheet.rulings else []
-    if not any(_is_beside_upright(title, sheet.rulings) for title in titles):
+    if not titles:
         return [], fragments
     rulings, found = sheet_to_rulings(sheet), []
     for title in sorted(titles, key=lambda line: -len(line.text)):
@@ -34,11 +34,13 @@ def split_off_mastheads(fragments: list[Fragment], sheet: Sheet) -> tuple[list[B
 
 
 def _title_lines(fragments: list[Fragment], sheet: Sheet) -> list[Fragment]:
-    """Return the lines in the largest type that has words near the top, if it is large and seldom used."""
+    """Return the lines in the largest type that has words near the top, if it is boxed, large and rare."""
     zone = TITLE_ZONE * sheet.height
     near_top = [f for f in fragments if f.top < zone and len(f.text) >= MIN_TITLE_LETTERS]
     title = max(near_top, key=lambda fragment: fragment.size, default=None)
-    if not title or title.style.entered or not reads_like_title(title.text):
+    if not (title and _is_beside_upright(title, sheet.rulings)):
+        return []
+    if title.style.entered or not reads_like_title(title.text):
         return []
     if title.size < MIN_TITLE_RATIO * sorted([f.size for f in fragments])[len(fragments) // 2]:
         return []
