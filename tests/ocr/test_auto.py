@@ -121,3 +121,19 @@ def test_coarse_scan_names_both_engines_unless_tesseract_is_chosen(ppocr_model):
         "tesseract",
     ]
     assert [tool.split()[0] for tool in both.metadata.tool_version.split("; ")][2:] == ["ppocr", "tesseract"]
+
+
+@pytest.mark.parametrize(
+    ("step", "confidence", "is_due"), [(200, 0.7, True), (200, 0.96, False), (70, 0.7, False)]
+)
+def test_one_unsure_word_is_enough_in_a_table(step, confidence, is_due):
+    words = [("oats", (left, 0, left + 60, 30), 0.96) for left in range(0, 6 * step, step)]
+    last = OcrLine([*words[:-1], (*words[-1][:2], confidence)], 30, 25, False)
+    assert auto.has_doubtful_entries(Output([OcrLine(words, 30, 25, False)] * 20 + [last])) == is_due
+
+
+def test_word_whose_box_reaches_into_a_line_that_is_read_again_stays(ppocr_model):
+    last = line(2)
+    text, (left, _, right, bottom), confidence = last.words[0]
+    last.words[0] = (text, (left, 90, right, bottom), confidence)
+    assert read([line(0, 0.5), line(1, 0.5), last]) == [*PRINTED[:2], PRINTED[2].upper()]

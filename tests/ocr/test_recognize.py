@@ -50,3 +50,9 @@ def test_low_confidence_is_a_warning():
     result = extract(image_pdf(blurred))
     assert (result.status, result.pages[0].confidence < 0.75) == ("done", True)
     assert result.warnings[0].startswith("Page 1: OCR ")
+
+
+@pytest.mark.parametrize("degrees", [-0.25, 0, 0.15])
+def test_slight_skew_is_found(degrees):
+    page = picture_of(text_pdf([PROSE * 4])).rotate(-degrees, Image.Resampling.BICUBIC, fillcolor=255)
+    assert find_lines(page) == (False, pytest.approx(degrees, abs=0.06))

@@ -98,6 +98,7 @@ def scan_sheet(number: int, scan: OcrResult, shown_to_per_mille: Matrix) -> Shee
     to_per_mille = compose(scan.to_picture, shown_to_per_mille)
     sheet = Sheet(number, scan.width, scan.height, to_per_mille, list(scan.words))
     sheet.rulings, sheet.shades, sheet.curves = scan.rulings, scan.shades, scan.curves
+    sheet.has_strikes = any(word.struck for word in scan.words)
     return sheet
 
 

@@ -1,5 +1,6 @@
 """From a picture of text, however it lies, to upright words that know their place on it."""
 
+import math
 import re
 from contextlib import suppress
 from functools import partial, reduce
@@ -24,19 +25,23 @@ from oatmill.geometry import (
 from oatmill.model import OcrResult, Style, Word
 from oatmill.model.sheet import ASCENT_EM, DESCENT_EM, Language
 from oatmill.ocr import DEFAULT_ENGINE, ENGINES, auto, tesseract
+from oatmill.ocr.entries import find_lone_digits, has_entries
 from oatmill.ocr.ink import ink, is_blank, paper, whiten
 from oatmill.ocr.interface import OcrLine, Output
 from oatmill.ocr.language import language_of_script, other_language
 from oatmill.ocr.photo import flatten_sheet
 from oatmill.ocr.reread import doubtful_turned_words, is_doubtful, read_again
+from oatmill.ocr.signs import mend_signs
 from oatmill.ocr.skew import find_lines
 from oatmill.ocr.structure.drawing import Drawing, find_drawing
 from oatmill.ocr.structure.shapes import shapes_to_curves
+from oatmill.ocr.structure.strikes import mark_strikes
 from oatmill.ocr.structure.words import set_words
 from oatmill.ocr.unread import MIN_LEGIBLE, find_unread
 
-# Tesseract copes with less than this, and turning a picture blurs it.
-MIN_SKEW_DEGREES = 0.4
+# Turning a picture blurs it. Tesseract copes with less than this angle, and a table's rows stay apart if
+# they rise by less than this across the picture.
+MIN_SKEW_DEGREES, MIN_RISE_PIXELS = 0.4, 7
 # A page that lies the wrong way round is read with a confidence near 0.35.
 MAX_TURNED_CONFIDENCE = 0.6
 MIN_GAIN_BY_TURNING = 0.12
@@ -82,15 +87,20 @@ class Recognizer:
         drawing, output, to_upright = self._first_reading(sheet, dpi)
         output, other = self._in_its_language(drawing.writing, output, dpi)
         output, unread = self._with_leftovers(drawing, output, dpi, can_be_read=other is None)
+        output = Output(mend_signs(drawing.writing, output.lines, _usual_em(output.lines, dpi)))
         unit = 72 / dpi
         to_points = scaling(unit, unit)
         words = set_words([line for line in output.lines if not line.angle], drawing, unit)
+        crossing, rulings = (
+            [transform(rect, to_points) for rect in own] for own in (drawing.crossing, drawing.rulings)
+        )
+        rulings = mark_strikes(words, crossing, rulings)
         return OcrResult(
             drawing.writing.width * unit,
             drawing.writing.height * unit,
             reduce(compose, (invert(to_points), invert(to_upright), to_picture, to_points)),
             words + _turned_words(output.lines, unit),
-            [transform(ruling, to_points) for ruling in drawing.rulings],
+            rulings,
             _text(output.lines),
             output.confidence,
             [transform(rect, to_points) for rect in unread],
@@ -160,12 +170,15 @@ class Recognizer:
         """Read again what is unread or in doubt. Return the whole reading, and what is still unread."""
         grey, em = drawing.writing, _usual_em(output.lines, dpi)
         places = unread = find_unread(grey, output.lines, em)
-        is_poor = self._is_auto and auto.is_poor(output)
-        if is_poor and auto.can_read(self._languages):
+        lone = find_lone_digits(grey, output.lines, em) if has_entries(output.lines) else []
+        is_due = self._is_auto and (lone or auto.is_poor(output) or auto.has_doubtful_entries(output))
+        if is_due and auto.can_read(self._languages):
             output, unread = self._with_ppocr(drawing, output, unread, dpi)
             places = unread
         elif self._engine is tesseract and is_doubtful(output.lines):
             places = [(0, 0, *grey.size)]
+        elif self._engine is tesseract:
+            places = places + lone
         places = places + doubtful_turned_words(output.lines)
         if places and can_be_read:
             # If time runs out, the first reading and its warning are better than none.
@@ -199,7 +212,7 @@ class Recognizer:
 
 
 def _deskew(grey: Image.Image, degrees: float) -> tuple[Image.Image, Matrix]:
-    if abs(degrees) < MIN_SKEW_DEGREES:
+    if abs(degrees) < MIN_SKEW_DEGREES and abs(math.radians(degrees)) * grey.width < MIN_RISE_PIXELS:
         return grey, IDENTITY
     level = grey.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=paper(grey))
     grown = (1.0, 0.0, 0.0, 1.0, (level.width - grey.width) / 2, (level.height - grey.height) / 2)

@@ -1,8 +1,7 @@
 """Which way the lines of a scan run: rows of print make the sharpest profile when they are level."""
 
-import math
-from itertools import pairwise
-
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from oatmill.ocr.ink import ink
@@ -26,16 +25,21 @@ def find_lines(grey: Image.Image) -> tuple[bool, float]:
 
 
 def _sharpest(marks: Image.Image) -> tuple[float, float]:
-    # Shearing a few dozen strips stands in for turning the picture, at a fraction of the cost.
-    strips = marks.resize((_STRIPS, marks.height), Image.Resampling.BOX)
+    # Shifting a few dozen strips stands in for turning the picture, at a fraction of the cost. As waves they
+    # shift by parts of a pixel, without a blur that would favour the angle of 0.
+    strips = np.asarray(marks.resize((_STRIPS, marks.height), Image.Resampling.BOX), np.float32)
+    length = marks.height + marks.width // 4
+    waves = np.fft.rfft(strips.T, length)
+    phases = 2 * np.pi * np.fft.rfftfreq(length)
 
-    def sharpness(degrees: float) -> tuple[float, float, float]:
-        rise = math.tan(math.radians(degrees)) * marks.width / _STRIPS
-        shear = (1, 0, 0, rise, 1, -rise * _STRIPS / 2)
-        sheared = strips.transform(strips.size, Image.Transform.AFFINE, shear)
-        rows = sheared.resize((1, marks.height), Image.Resampling.BOX).tobytes()
-        return sum((a - b) ** 2 for a, b in pairwise(rows)) * marks.width, -abs(degrees), degrees
+    def sharpest(degrees: NDArray[np.float64]) -> tuple[float, float]:
+        step = np.exp(1j * np.outer(np.tan(np.radians(degrees)) * marks.width / _STRIPS, phases))
+        profiles = np.zeros_like(step)
+        for wave in waves[::-1]:
+            profiles = profiles * step + wave
+        scores = (abs(profiles * np.sin(phases / 2)) ** 2).sum(axis=1) * marks.width / length
+        best = max(range(len(degrees)), key=lambda at: (scores[at], -abs(degrees[at])))
+        return float(scores[best]), round(float(degrees[best]), 2)
 
-    *_, coarse = max(sharpness(step / 2) for step in range(-2 * MAX_SKEW_DEGREES, 2 * MAX_SKEW_DEGREES + 1))
-    score, _, angle = max(sharpness(coarse + step / 10) for step in range(-4, 5))
-    return score, angle
+    _, coarse = sharpest(np.arange(-2 * MAX_SKEW_DEGREES, 2 * MAX_SKEW_DEGREES + 1) / 2)
+    return sharpest(coarse + np.arange(-8, 9) / 20)

@@ -63,3 +63,51 @@ def test_square_that_touches_a_word_may_be_a_letter_in_some_scripts():
 def test_small_crossed_square_is_a_box_only_beside_an_empty_one():
     crossed = " 0.4 w 40 100 6 6 re S " + line(40, 100, 46, 106) + line(40, 106, 46, 100)
     assert (states(crossed), sorted(states(crossed + " 140 100 6 6 re S "))) == ([], [False, True])
+
+
+def ring(x, y, radius=5.5, paint="S"):
+    r, k = radius, 0.5523 * radius
+    arcs = [(r, k, k, r, 0, r), (-k, r, -r, k, -r, 0), (-r, -k, -k, -r, 0, -r), (k, -r, r, -k, r, 0)]
+    curves = (" ".join(f"{(x, y)[at % 2] + step:.2f}" for at, step in enumerate(arc)) + " c" for arc in arcs)
+    return f" 0.8 w {x + r} {y} m {' '.join(curves)} {paint} "
+
+
+def shadowed(x, y):
+    return f" 0.6 w {x} {y} 6.5 6.5 re S {x + 1} {y - 1.6} 7 1.6 re {x + 6.5} {y - 1} 1.6 6.5 re f "
+
+
+def test_tall_box_is_found_and_ticked_beside_an_empty_one():
+    crossed = " 0.6 w 40 100 7 12 re S " + line(40, 100, 47, 112) + line(40, 112, 47, 100)
+    assert (states(crossed), sorted(states(crossed + " 140 100 7 12 re S "))) == ([], [False, True])
+
+
+def test_round_buttons_are_found_with_their_state_and_taken_out():
+    labels = show("Own", 52, 101, 10) + show("Rent", 52, 90, 10)
+    drawing = drawing_of(ring(40, 104) + ring(40, 93) + ring(40, 104, 3, "f") + labels)
+    assert [box.is_ticked for box in sorted(drawing.boxes, key=lambda box: box.bounds[1])] == [True, False]
+    assert changed_pixels(drawing.writing, picture(labels)) == 0
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ring(40, 104) + show("Own", 52, 101, 10),
+        ring(40, 104, 2.5) + ring(40, 84, 2.5),
+        ring(40, 104) + show("3", 37.8, 101.2, 8) + ring(40, 84) + show("8", 37.8, 81.2, 8),
+        show("H", 20, 98, 17) + ring(42, 104) + ring(58, 104) + show("H", 68, 98, 17),
+    ],
+    ids=["one ring", "hollow bullets", "circled digits", "spaced headline"],
+)
+def test_other_rings_are_no_buttons(content):
+    assert states(content) == []
+
+
+def test_shadowed_boxes_are_known_by_their_number_and_may_be_ticked_by_hand():
+    three = shadowed(40, 100) + shadowed(80, 100) + shadowed(120, 100)
+    ticked = shadowed(160, 100) + " 1.2 w 158.5 105 m 163 101.5 l 169 110.5 l S "
+    assert (states(shadowed(40, 100)), sorted(states(three + ticked))) == ([], [False, False, False, True])
+
+
+@pytest.mark.parametrize("size", [14, 16, 18, 20])
+def test_heavy_letters_of_a_headline_are_no_boxes_beside_real_ones(size):
+    assert states(BOX + LABEL + show("Union Loan DB8 bound", 20, 130, size, "B")) == [False]

@@ -75,3 +75,16 @@ def test_tops_of_italic_letters_that_run_together_are_no_ruling():
     strokes = "".join(line(x, 100, x - 4, 98) for x in range(26, 50, 3))
     assert drawing_of(line(22, 100, 50, 100) + strokes).rulings == []
     assert len(drawing_of(line(22, 100, 50, 100)).rulings) == 1
+
+
+@pytest.mark.parametrize("is_ruled", [False, True])
+def test_margin_of_a_narrow_shade_is_no_ruling_but_a_line_along_it_is(is_ruled):
+    content = " q 0.89 g 20 96.5 280 13 re f Q " + show("2020 Notes of 10.0 billion", 22, 100, 10)
+    drawing = drawing_of(content + line(20, 96.5, 300, 96.5) * is_ruled)
+    assert list(map(in_points, drawing.rulings)) == [pytest.approx((20, 96.5, 300, 96.5), abs=2)] * is_ruled
+
+
+@pytest.mark.parametrize(("height", "shapes"), [(40, 0), (32, 1)], ids=["shaded cell", "bar"])
+def test_pale_box_from_ruling_to_ruling_is_no_figure(height, shapes):
+    content = f" q 0.7 g 100 80 10 {height} re f Q " + line(20, 80, 300, 80) + line(20, 120, 300, 120)
+    assert len(drawing_of(content).shapes) == shapes

@@ -1,6 +1,6 @@
 """Find a picture's check boxes, and tell which are ticked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import cv2
 import numpy as np
@@ -13,6 +13,8 @@ from oatmill.ocr.structure.marks import Bounds, Pixels, block, bounds_of, crop, 
 MIN_SIDE_LETTERS, MAX_SIDE_LETTERS, MIN_SIDE_PIXELS = 0.7, 3.6, 10
 # A box may be a little wider than it is high. Letters and digits are higher than they are wide.
 MAX_ASPECT, MAX_TALLNESS = 1.35, 1.2
+# A box that is taller than the letters around it may be narrow too.
+MIN_TALL_LETTERS, MAX_TALL_ASPECT = 1.35, 2.0
 # Each side is inked over this share of its length, and is no thicker than this share of it.
 MIN_INKED_SHARE, MAX_FRAME_SHARE = 0.88, 0.25
 # A frame that blur has not widened to this is no thicker than this share of a side, as a letter's stroke is.
@@ -28,12 +30,14 @@ MAX_CROSSED_SHARE = 0.3
 MIN_TICK_SHARE, MIN_BLOT_SHARE = 0.06, 0.7
 # In greys: a filled box is this much darker than its paper, as a patch of shading is not.
 MIN_BLOT_CONTRAST = 70
-# The ends of a tick cover less than this share of its box. More is a letter that touches the box.
-MAX_OVERSHOOT_SHARE = 0.1
+# The ends of a tick cover less than these shares of its box: beside it, and above or below. More is a letter.
+MAX_BESIDE_SHARE, MAX_BEYOND_SHARE = 0.12, 0.3
 # Boxes of one form differ in size by no more than this share.
 MAX_SIZE_DRIFT = 0.15
 # A worn side is inked over this share, and an empty box has no ink between these shares of its sides.
 MIN_WORN_SHARE, _CORE = 0.55, (0.35, 0.65)
+# A thicker frame with an open side is a bold C, U or n, unless it has the second share as space around it.
+MAX_WORN_FRAME_SHARE, WIDE_SPACE_SHARE = 0.2, 0.5
 
 
 class CheckBox(Struct):
@@ -49,32 +53,40 @@ def find_check_boxes(
     straight = opened(ink, least - 2, 1) | opened(ink, 1, least - 2)
     squares = [
         bounds
-        for bounds, is_hole in _squares(straight, ink, least, MAX_SIDE_LETTERS * letter)
+        for bounds, is_hole in _squares(straight, ink, least, letter)
         if _stands_free(
             ink, bounds, is_hole, has_square_letters or _side(bounds) <= MAX_LETTER_LIKE_LETTERS * letter
         )
     ]
     boxes: list[CheckBox] = []
     for bounds in squares:
-        thickest = max(MAX_THIN_SHARE * _side(bounds), BLURRED_LETTERS * letter)
-        if _is_square(ink, bounds, MIN_INKED_SHARE) and _frame_width(crop(ink, *bounds)) <= thickest:
+        if _is_square(ink, bounds, MIN_INKED_SHARE) and _is_thin(ink, bounds, letter):
             _add_box(boxes, ink, bounds)
     # A worn or blurred frame, or a black square, is a box only on a page with empty boxes of its size.
-    sizes = {_side(box.bounds) for box in boxes if not box.is_ticked}
-    # So is a ticked box that is lower than a capital, since a blurred m or n looks the same.
-    boxes = [box for box in boxes if _side(box.bounds) >= letter or _has_size(box.bounds, sizes)]
+    empty = [box.bounds for box in boxes if not box.is_ticked]
+    # So is a ticked box that is low or narrow, since a blurred m, B or 8 looks the same.
+    boxes = [
+        box
+        for box in boxes
+        if (_side(box.bounds) >= letter and not _is_tall(box.bounds)) or count_alike(box.bounds, empty)
+    ]
     for bounds in squares:
-        if _has_size(bounds, sizes):
-            square = crop(ink, *bounds)
-            is_hollow = not crop(
-                square, *(round(at * side) for at in _CORE for side in square.shape[::-1])
-            ).any()
-            is_patch = (
-                share(square) > MIN_BLOT_SHARE and np.median(crop(darkness, *bounds)) < MIN_BLOT_CONTRAST
-            )
-            if not is_patch and _is_square(ink, bounds, MIN_WORN_SHARE if is_hollow else MIN_INKED_SHARE):
-                _add_box(boxes, ink, bounds)
+        if count_alike(bounds, empty) and _is_worn_box(darkness, ink, bounds, letter):
+            _add_box(boxes, ink, bounds)
     return boxes
+
+
+def _is_worn_box(darkness: Pixels, ink: Pixels, bounds: Bounds, letter: int) -> bool:
+    square = crop(ink, *bounds)
+    if share(square) > MIN_BLOT_SHARE and np.median(crop(darkness, *bounds)) < MIN_BLOT_CONTRAST:
+        return False
+    is_hollow = not crop(square, *(round(at * side) for at in _CORE for side in square.shape[::-1])).any()
+    # The heavy n or U of a headline is square too, but stands close to the next letter.
+    is_plain = free_hands(ink, bounds) == 2 or _is_thin(ink, bounds, letter)
+    is_light = _frame_width(square) <= MAX_WORN_FRAME_SHARE * len(square)
+    is_light = is_light or free_hands(ink, bounds, WIDE_SPACE_SHARE) == 2
+    least = MIN_WORN_SHARE if is_hollow and is_plain and is_light else MIN_INKED_SHARE
+    return (is_hollow or is_plain) and _is_square(ink, bounds, least)
 
 
 def _add_box(boxes: list[CheckBox], ink: Pixels, bounds: Bounds) -> None:
@@ -82,12 +94,25 @@ def _add_box(boxes: list[CheckBox], ink: Pixels, bounds: Bounds) -> None:
         return
     square = crop(ink, *bounds)
     inset = min(_frame_width(square), round(MAX_FRAME_SHARE * len(square))) + 1
-    if (is_ticked := _state(square[inset:-inset, inset:-inset])) is not None:
+    if (is_ticked := state_of(square[inset:-inset, inset:-inset])) is not None:
         boxes.append(CheckBox(bounds, is_ticked))
 
 
-def _has_size(bounds: Bounds, sizes: set[int]) -> bool:
-    return any(abs(_side(bounds) - size) <= MAX_SIZE_DRIFT * size for size in sizes)
+def _is_thin(ink: Pixels, bounds: Bounds, letter: int) -> bool:
+    return _frame_width(crop(ink, *bounds)) <= max(MAX_THIN_SHARE * _side(bounds), BLURRED_LETTERS * letter)
+
+
+def count_alike(bounds: Bounds, others: Iterable[Bounds]) -> int:
+    """Count those of about its size and shape."""
+    return sum(
+        abs(_side(other) - _side(bounds)) <= MAX_SIZE_DRIFT * _side(other)
+        and _is_tall(other) == _is_tall(bounds)
+        for other in others
+    )
+
+
+def _is_tall(bounds: Bounds) -> bool:
+    return _side(bounds) > MAX_TALLNESS * (bounds[2] - bounds[0])
 
 
 def _side(bounds: Bounds) -> int:
@@ -97,7 +122,7 @@ def _side(bounds: Bounds) -> int:
 def _stands_free(ink: Pixels, bounds: Bounds, is_hole: bool, is_letter_like: bool) -> bool:
     """Tell whether a square is a shape of its own, and no part of a word, a letter or a grid."""
     return (
-        _spaces(ink, bounds) > is_letter_like
+        free_hands(ink, bounds) > (is_letter_like or (_is_tall(bounds) and not is_hole))
         and not _is_part_of_more(ink, bounds, may_touch=is_hole and not is_letter_like)
         and not _is_cell(ink, bounds)
         and not _has_stem(ink, bounds)
@@ -116,25 +141,33 @@ def erase_check_box(grey: Pixels, ink: Pixels, box: CheckBox) -> None:
     if box.is_ticked:
         _, marks = cv2.connectedComponents(cv2.bitwise_or(crop(ink, *around), own))
         touching = marks == marks[own > 0][0]
-        if np.count_nonzero(touching) <= (1 + MAX_OVERSHOOT_SHARE) * inside.size:
+        beside = np.count_nonzero(touching[box.bounds[1] - top : bottom - top]) - inside.size
+        beyond = np.count_nonzero(touching) - beside - inside.size
+        if beside <= MAX_BESIDE_SHARE * inside.size and beyond <= MAX_BEYOND_SHARE * inside.size:
             own = touching.view(np.uint8)
     mask = cv2.dilate(own, block(5, 5)) > 0
     crop(grey, *around)[mask] = np.quantile(crop(grey, *around), 0.9)
 
 
-def _squares(straight: Pixels, ink: Pixels, least: float, most: float) -> Iterator[tuple[Bounds, bool]]:
+def _squares(straight: Pixels, ink: Pixels, least: float, letter: int) -> Iterator[tuple[Bounds, bool]]:
     """Yield the bounds of what straight strokes outline, or enclose as a hole, from the largest."""
     found, tree = cv2.findContours(straight, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     squares = []
     for outline, links in zip(found, tree[0] if found else (), strict=True):
         left, top, right, bottom = bounds = bounds_of(outline)
         short, long = sorted((right - left, bottom - top))
-        if least * (1 - 2 * MAX_FRAME_SHARE) <= short and long <= min(most, MAX_ASPECT * short):
+        aspect = (
+            MAX_TALL_ASPECT if bottom - top >= max(right - left, MIN_TALL_LETTERS * letter) else MAX_ASPECT
+        )
+        if least * (1 - 2 * MAX_FRAME_SHARE) <= short and long <= min(
+            MAX_SIDE_LETTERS * letter, aspect * short
+        ):
             # A box that touches a ruling has no outline of its own, but it has a hole.
             squares.append((_with_frame(ink, bounds), True) if links[3] >= 0 else (bounds, False))
     for bounds, is_hole in sorted(squares, key=lambda square: -area(square[0])):
         width, height = bounds[2] - bounds[0], bounds[3] - bounds[1]
-        if min(width, height) >= least and height <= MAX_TALLNESS * width:
+        tallness = MAX_TALL_ASPECT if height >= MIN_TALL_LETTERS * letter else MAX_TALLNESS
+        if min(width, height) >= least and height <= tallness * width:
             yield bounds, is_hole
 
 
@@ -191,10 +224,10 @@ def _has_stem(ink: Pixels, bounds: Bounds) -> bool:
     return False
 
 
-def _spaces(ink: Pixels, bounds: Bounds) -> int:
+def free_hands(ink: Pixels, bounds: Bounds, sides: float = MIN_SPACE_SHARE) -> int:
     """Count the hands, left and right, on which there is space."""
     left, top, right, bottom = bounds
-    space, inset = max(MIN_SPACE_SHARE * (bottom - top), MIN_SPACE_PIXELS), (bottom - top) / 4
+    space, inset = max(sides * (bottom - top), MIN_SPACE_PIXELS), (bottom - top) / 4
     hands = (crop(ink, x, top + inset, x + space, bottom - inset) for x in (left - 1 - space, right + 1))
     return sum(not hand.any() for hand in hands)
 
@@ -214,7 +247,7 @@ def _frame_width(square: Pixels) -> int:
     return 1 + max(_full_rows(np.rot90(square, turn)[1:, 2:-2]) for turn in range(4))
 
 
-def _state(inside: Pixels) -> bool | None:
+def state_of(inside: Pixels) -> bool | None:
     """Tell whether the inside holds a tick, a cross or a blot. Return None if it holds a letter or digit."""
     if share(inside) < MIN_TICK_SHARE:
         return False

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from oatmill.geometry import Rect
-from oatmill.ocr.structure.marks import Pixels, block, bounds_of, closed, opened, outlines
+from oatmill.ocr.structure.marks import MIN_FAINT_CONTRAST, Pixels, block, bounds_of, closed, opened, outlines
 
 # A thicker line is a bar, or the stroke of a headline's letter.
 MAX_THICKNESS_LETTERS = 0.4
@@ -26,6 +26,8 @@ MAX_PALE_SHARE = 0.04
 MIN_DASHED_SHARE, MIN_LEADER_PITCH_LETTERS = 0.62, 0.28
 # On one side at least, the paper has no more than this share of a ruling's darkness.
 MAX_FLANK_SHARE = 0.3
+# A shade behind dark print is lighter than this grey. A dashed line shows its own grey at this quantile.
+MIN_SHADE_GREY, OWN_QUANTILE = 150, 0.3
 # A line as wide as this is evenly dark, or else it is a row of tiny letters.
 MIN_SMALL_PRINT_PIXELS = 5
 # A ruling that stops this short of another meets it.
@@ -52,17 +54,23 @@ class Line(Struct):
     def middle(self) -> float:
         return float(self.tops.mean() + self.bottoms.mean() + 1) / 2
 
+    def lies_on(self, other: "Line", reach: float) -> bool:
+        column = (self.start + self.end) / 2
+        return other.start <= column <= other.end and abs(other.row_at(column) - self.row_at(column)) <= reach
+
     def row_at(self, column: float) -> float:
         at = min(max(round(column) - self.start, 0), len(self.tops) - 1)
         return float(self.tops[at] + self.bottoms[at] + 1) / 2
 
 
-def find_lines(darkness: Pixels, ink: Pixels, letter: int) -> tuple[list[Line], list[Line]]:
+def find_lines(grey: Pixels, darkness: Pixels, ink: Pixels, letter: int) -> tuple[list[Line], list[Line]]:
     """Return the level rulings, and the upright ones with rows and columns exchanged."""
     level = list(_level_lines(darkness, ink, letter, MIN_SIDE_LETTERS))
+    level = [line for line in level if not _is_margin(line, grey)]
     # Short uprights, which take long to tell from letters, count only between level rulings.
     shortest = MIN_SIDE_LETTERS if sum(line.is_free for line in level) > 1 else MIN_FREE_LETTERS
     upright = list(_level_lines(cv2.transpose(darkness), cv2.transpose(ink), letter, shortest))
+    upright = [line for line in upright if not _is_margin(line, grey.T)]
     miss = MAX_MISS_LETTERS * letter
     upright = _anchored(upright, [line for line in level if line.is_free], miss)
     return _anchored(level, upright, miss), upright
@@ -129,7 +137,7 @@ def _level_lines(darkness: Pixels, ink: Pixels, letter: int, shortest: float) ->
         cv2.drawContours(own, [outline], 0, (1,), cv2.FILLED, offset=(-left, -top))
         place = np.s_[top:bottom, left:right]
         if _is_ruling(darkness[place] * own, ink[place] & own, thin[place] & own, letter):
-            line = _traced(thin[place] & own, left, top, letter)
+            line = trace(thin[place] & own, left, top, letter)
             if np.median(line.bottoms - line.tops) < 1.5 * thickest and _stands_out(line, darkness):
                 # The tops or feet of italic letters run together into a short line.
                 if line.end - line.start < MAX_WORD_LETTERS * letter and _touches_letters(line, darkness):
@@ -151,7 +159,7 @@ def _is_ruling(darkness: Pixels, ink: Pixels, thin: Pixels, letter: int) -> bool
     return bool(np.count_nonzero(strength < np.median(strength[clear]) / 2) <= MAX_PALE_SHARE * length)
 
 
-def _traced(thin: Pixels, left: int, top: int, letter: int) -> Line:
+def trace(thin: Pixels, left: int, top: int, letter: int) -> Line:
     """Follow a line's edges through the stretches where it stands clear."""
     columns = np.flatnonzero(thin.any(axis=0))
     edges = np.stack(
@@ -179,6 +187,16 @@ def _stands_out(line: Line, darkness: Pixels) -> bool:
     if is_wide and np.quantile(own, 0.15) < np.median(own) / 2:
         return False
     return bool(min(above.mean(), below.mean()) <= MAX_FLANK_SHARE * own.mean())
+
+
+def _is_margin(line: Line, grey: Pixels) -> bool:
+    """Tell whether it is only the strip of a shade between its print and its edge, and so of one grey."""
+    own = np.quantile(_along(line, (line.tops + line.bottoms) / 2, grey), OWN_QUANTILE)
+    if own < MIN_SHADE_GREY:
+        return False
+    steps = np.arange(BLUR_PIXELS, 3 * BLUR_PIXELS)[:, None]
+    flanks = (_along(line, rows, grey) for rows in (line.tops - steps, line.bottoms + steps))
+    return any(np.median(flank, axis=1).max() - own < MIN_FAINT_CONTRAST / 2 for flank in flanks)
 
 
 def _touches_letters(line: Line, darkness: Pixels) -> bool:
