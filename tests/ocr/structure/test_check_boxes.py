@@ -111,3 +111,14 @@ def test_shadowed_boxes_are_known_by_their_number_and_may_be_ticked_by_hand():
 @pytest.mark.parametrize("size", [14, 16, 18, 20])
 def test_heavy_letters_of_a_headline_are_no_boxes_beside_real_ones(size):
     assert states(BOX + LABEL + show("Union Loan DB8 bound", 20, 130, size, "B")) == [False]
+
+
+def test_small_digit_in_a_large_frame_stays_and_its_frame_goes():
+    digit = show("9", 47, 106, 9)
+    drawing = drawing_of(" 0.6 w 40 100 20 19 re S " + digit)
+    assert (drawing.boxes, changed_pixels(drawing.writing, picture(digit))) == ([], 0)
+
+
+@pytest.mark.parametrize(("mark", "is_ticked"), [(show("X", 47, 106, 9), True), (" 49 109 1 1 re f ", False)])
+def test_small_cross_ticks_a_large_box_and_a_speck_does_not(mark, is_ticked):
+    assert states(" 0.6 w 40 100 20 19 re S " + mark) == [is_ticked]

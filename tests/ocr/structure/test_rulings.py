@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from oatmill.ocr.structure.drawing import find_drawing
 from tests.ocr.structure.pictures import SCALE, changed_pixels, drawing_of, in_points, line, picture
@@ -88,3 +88,13 @@ def test_margin_of_a_narrow_shade_is_no_ruling_but_a_line_along_it_is(is_ruled):
 def test_pale_box_from_ruling_to_ruling_is_no_figure(height, shapes):
     content = f" q 0.7 g 100 80 10 {height} re f Q " + line(20, 80, 300, 80) + line(20, 120, 300, 120)
     assert len(drawing_of(content).shapes) == shapes
+
+
+def test_blurred_small_print_is_no_ruling_but_a_double_line_is():
+    content = (
+        show("Foreign province/county common name", 20, 130, 4.5)
+        + line(20, 100, 300, 100)
+        + line(20, 101.4, 300, 101.4)
+    )
+    rulings = find_drawing(picture(content).filter(ImageFilter.GaussianBlur(1))).rulings
+    assert {round(in_points(ruling)[1] / 10) for ruling in rulings} == {10}

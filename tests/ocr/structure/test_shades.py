@@ -61,3 +61,22 @@ def test_thick_frame_is_no_panel():
     assert np.array_equal(
         np.asarray(drawing.writing)[200:300, 80:800], np.asarray(picture(TITLE))[200:300, 80:800]
     )
+
+
+def test_pale_shade_is_white_for_the_engine():
+    text = show("Net sales 1,250", 30, 100, 10)
+    drawing = drawing_of(" q 0.8 g 20 92 280 22 re f Q " + text)
+    assert np.median(np.asarray(drawing.writing)[245:295, 60:820]) == 255
+    assert changed_pixels(drawing.writing, picture(text)) == 0
+
+
+def test_tail_that_reaches_the_edge_of_a_dark_band_keeps_its_letter():
+    text = show("Applicant Information", 100, 100, 10, "B")
+    writing = drawing_of(f" q 0.2 g 20 98.2 280 12 re f 1 g {text} Q ").writing
+    above_the_baseline = (0, 250, 880, 277)
+    assert changed_pixels(writing.crop(above_the_baseline), picture(text).crop(above_the_baseline)) < 10
+
+
+@pytest.mark.parametrize(("left", "count"), [(275, 0), (200, 1)], ids=["side bar", "column"])
+def test_shade_down_the_papers_edge_is_no_column(left, count):
+    assert len(drawing_of(f" q 0.8 g {left} 8 40 156 re f Q ").shades) == count

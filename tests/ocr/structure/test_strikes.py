@@ -2,6 +2,8 @@ import pytest
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from oatmill import extract
+from oatmill.model import Style, Word
+from oatmill.ocr.structure.strikes import mark_strikes
 from tests.ocr.structure.pictures import drawing_of, line, picture
 from tests.pdfs import image_pdf, show
 
@@ -41,3 +43,11 @@ def test_signature_does_not_cross_its_line_as_print_does():
     loops = "".join(line(x, 94, x + 3, 112) + line(x + 3, 112, x + 9, 101) for x in range(22, 110, 16))
     hops = "".join(line(x, 100.5, x, 104) for x in range(24, 110, 4))
     assert drawing_of(line(20, 100, 112, 100) + loops + hops).crossing == []
+
+
+@pytest.mark.parametrize(("size", "end", "is_struck"), [(10, 40, True), (10, 20, False), (30, 40, False)])
+def test_part_of_a_word_or_a_huge_one_is_not_struck(size, end, is_struck):
+    word = Word("oats", 0, 100 - 0.8 * size, 40, 100 + 0.2 * size, Style(size))
+    body, ruling = [Word("mill", 0, 0, 20, 10, Style(10))] * 3, (0, 100 - 0.3 * size, end, 100 - 0.3 * size)
+    rulings = mark_strikes([*body, word], [ruling], [ruling])
+    assert (word.struck, rulings) == ((0b1111, []) if is_struck else (0, [ruling]))

@@ -7,7 +7,17 @@ import numpy as np
 from msgspec import Struct
 
 from oatmill.geometry import area, holds_centre
-from oatmill.ocr.structure.marks import Bounds, Pixels, block, bounds_of, crop, opened, share
+from oatmill.ocr.structure.marks import (
+    MIN_LETTER_PIXELS,
+    Bounds,
+    Pixels,
+    block,
+    bounds_of,
+    crop,
+    opened,
+    outlines,
+    share,
+)
 
 # A smaller square is a bullet or a part of a letter, and a larger one is a frame.
 MIN_SIDE_LETTERS, MAX_SIDE_LETTERS, MIN_SIDE_PIXELS = 0.7, 3.6, 10
@@ -28,6 +38,8 @@ MIN_SPACE_SHARE, MIN_SPACE_PIXELS, MAX_LETTER_LIKE_LETTERS = 0.22, 4, 1.4
 MAX_CROSSED_SHARE = 0.3
 # A tick covers this share of the inside, and dust less. A mark that covers most of its own bounds is a blot.
 MIN_TICK_SHARE, MIN_BLOT_SHARE = 0.06, 0.7
+# A mark that is as tall as this share of the inside is no dust. A box of this size has room for a digit.
+MIN_MARK_SHARE, MIN_ROOMY_LETTERS = 0.25, 1.6
 # In greys: a filled box is this much darker than its paper, as a patch of shading is not.
 MIN_BLOT_CONTRAST = 70
 # The ends of a tick cover less than these shares of its box: beside it, and above or below. More is a letter.
@@ -36,13 +48,18 @@ MAX_BESIDE_SHARE, MAX_BEYOND_SHARE = 0.12, 0.3
 MAX_SIZE_DRIFT = 0.15
 # A worn side is inked over this share, and an empty box has no ink between these shares of its sides.
 MIN_WORN_SHARE, _CORE = 0.55, (0.35, 0.65)
-# A thicker frame with an open side is a bold C, U or n, unless it has the second share as space around it.
-MAX_WORN_FRAME_SHARE, WIDE_SPACE_SHARE = 0.2, 0.5
+# A thicker frame than the first share is a bold C, U or n, unless each side is inked over the second.
+MAX_WORN_FRAME_SHARE, MIN_HEAVY_WORN_SHARE = 0.2, 0.72
 
 
 class CheckBox(Struct):
     bounds: Bounds
     is_ticked: bool
+    frame: int = 0  # the width of its sides, if it is no check box but the frame of a letter or digit
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.is_ticked or self.frame)
 
 
 def find_check_boxes(
@@ -61,9 +78,10 @@ def find_check_boxes(
     boxes: list[CheckBox] = []
     for bounds in squares:
         if _is_square(ink, bounds, MIN_INKED_SHARE) and _is_thin(ink, bounds, letter):
-            _add_box(boxes, ink, bounds)
+            is_roomy = _side(bounds) >= MIN_ROOMY_LETTERS * letter and not has_square_letters
+            _add_box(boxes, ink, bounds, may_frame=is_roomy and not _is_tall(bounds))
     # A worn or blurred frame, or a black square, is a box only on a page with empty boxes of its size.
-    empty = [box.bounds for box in boxes if not box.is_ticked]
+    empty = [box.bounds for box in boxes if box.is_empty]
     # So is a ticked box that is low or narrow, since a blurred m, B or 8 looks the same.
     boxes = [
         box
@@ -84,18 +102,20 @@ def _is_worn_box(darkness: Pixels, ink: Pixels, bounds: Bounds, letter: int) -> 
     # The heavy n or U of a headline is square too, but stands close to the next letter.
     is_plain = free_hands(ink, bounds) == 2 or _is_thin(ink, bounds, letter)
     is_light = _frame_width(square) <= MAX_WORN_FRAME_SHARE * len(square)
-    is_light = is_light or free_hands(ink, bounds, WIDE_SPACE_SHARE) == 2
-    least = MIN_WORN_SHARE if is_hollow and is_plain and is_light else MIN_INKED_SHARE
+    worn = MIN_WORN_SHARE if is_light else MIN_HEAVY_WORN_SHARE
+    least = worn if is_hollow and is_plain else MIN_INKED_SHARE
     return (is_hollow or is_plain) and _is_square(ink, bounds, least)
 
 
-def _add_box(boxes: list[CheckBox], ink: Pixels, bounds: Bounds) -> None:
+def _add_box(boxes: list[CheckBox], ink: Pixels, bounds: Bounds, *, may_frame: bool = False) -> None:
     if any(holds_centre(box.bounds, bounds) for box in boxes):
         return
     square = crop(ink, *bounds)
     inset = min(_frame_width(square), round(MAX_FRAME_SHARE * len(square))) + 1
     if (is_ticked := state_of(square[inset:-inset, inset:-inset])) is not None:
         boxes.append(CheckBox(bounds, is_ticked))
+    elif may_frame:
+        boxes.append(CheckBox(bounds, False, inset))
 
 
 def _is_thin(ink: Pixels, bounds: Bounds, letter: int) -> bool:
@@ -146,6 +166,9 @@ def erase_check_box(grey: Pixels, ink: Pixels, box: CheckBox) -> None:
         if beside <= MAX_BESIDE_SHARE * inside.size and beyond <= MAX_BEYOND_SHARE * inside.size:
             own = touching.view(np.uint8)
     mask = cv2.dilate(own, block(5, 5)) > 0
+    if box.frame:
+        x, y, inset = box.bounds[0] - left, box.bounds[1] - top, box.frame + 1
+        crop(mask, x + inset, y + inset, right - left - inset, bottom - top - inset)[:] = False
     crop(grey, *around)[mask] = np.quantile(crop(grey, *around), 0.9)
 
 
@@ -250,7 +273,12 @@ def _frame_width(square: Pixels) -> int:
 def state_of(inside: Pixels) -> bool | None:
     """Tell whether the inside holds a tick, a cross or a blot. Return None if it holds a letter or digit."""
     if share(inside) < MIN_TICK_SHARE:
-        return False
+        # In a large box a whole digit covers as little as dust does in a small one.
+        inside = inside[1:-1, 1:-1]
+        marks = map(bounds_of, outlines(np.ascontiguousarray(inside))) if inside.any() else ()
+        least = max(MIN_MARK_SHARE * len(inside), MIN_LETTER_PIXELS)
+        if not any(_side(mark) >= least and mark[0] > 0 and mark[2] < inside.shape[1] for mark in marks):
+            return False
     left, top, right, bottom = bounds_of(np.ascontiguousarray(inside))
     mark = inside[top:bottom, left:right]
     height, width = mark.shape

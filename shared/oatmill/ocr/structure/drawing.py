@@ -7,11 +7,17 @@ from PIL import Image
 from oatmill.geometry import Rect
 from oatmill.ocr.ink import whiten
 from oatmill.ocr.structure.check_boxes import CheckBox, erase_check_box, find_check_boxes
-from oatmill.ocr.structure.edges import without_edges
+from oatmill.ocr.structure.edges import is_side_bar, without_edges
 from oatmill.ocr.structure.marks import Bounds, Pixels, darkness_of, ink_of, letter_height
 from oatmill.ocr.structure.repeated_boxes import find_repeated_boxes
 from oatmill.ocr.structure.rulings import Line, erase_lines, find_lines, lines_to_rulings
-from oatmill.ocr.structure.shades import find_dark_bands, find_shades, invert_band, whiten_panels
+from oatmill.ocr.structure.shades import (
+    find_dark_bands,
+    find_shades,
+    invert_band,
+    whiten_panels,
+    without_shades,
+)
 from oatmill.ocr.structure.shapes import find_shapes, is_shaded_cell
 from oatmill.ocr.structure.strikes import find_crossing_lines
 
@@ -39,7 +45,7 @@ def find_drawing(picture: Image.Image, languages: str = "") -> Drawing:
     letter = letter_height(darkness)
     bands = list(find_dark_bands(grey, letter))
     for bounds, tint in bands:
-        invert_band(grey, bounds, tint)
+        invert_band(grey, bounds, tint, letter)
     shades = [*bands, *find_shades(grey, letter)]
     whiten_panels(grey, letter)
     darkness = darkness_of(grey, 2 * letter)
@@ -57,7 +63,7 @@ def find_drawing(picture: Image.Image, languages: str = "") -> Drawing:
             erase_lines(pixels, darkness, ink, level, upright)
         for box in boxes:
             erase_check_box(pixels, ink, box)
-        return whiten(Image.fromarray(pixels))
+        return whiten(Image.fromarray(without_shades(pixels, shades)))
 
     lined = erased(grey.copy(), []) if level or unruled else None
     writing = erased(grey, level + unruled)
@@ -65,8 +71,8 @@ def find_drawing(picture: Image.Image, languages: str = "") -> Drawing:
     return Drawing(
         writing,
         rulings,
-        [(bounds, tint * _GREY_TO_RGB) for bounds, tint in shades],
-        boxes,
+        [(bounds, tint * _GREY_TO_RGB) for bounds, tint in shades if not is_side_bar(bounds, picture.size)],
+        [box for box in boxes if not box.frame],
         [shape for shape in find_shapes(grey, letter) if not is_shaded_cell(shape, grey, rulings, letter)],
         lined,
         [(line.start, line.middle, line.end, line.middle) for line in crossing],

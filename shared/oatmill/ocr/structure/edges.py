@@ -1,10 +1,11 @@
 """Tell the paper's edges and folds from the rulings that are printed on it."""
 
+from oatmill.ocr.structure.marks import Bounds
 from oatmill.ocr.structure.rulings import MAX_MISS_LETTERS, Line
 
 # The paper's edge lies within this share of the picture's side.
 MARGIN_SHARE = 0.03
-# A fold runs down at least this share of the picture.
+# A fold or a side bar runs down at least this share of the picture.
 MIN_FOLD_SHARE = 0.75
 
 
@@ -25,6 +26,13 @@ def without_edges(
     ]
     inner_upright = [line for line in upright if _is_inner(line, width)]
     return [line for line in level if _is_inner(line, height) or _crosses(line, inner_upright, miss)], upright
+
+
+def is_side_bar(shade: Bounds, size: tuple[int, int]) -> bool:
+    """Tell whether a shade runs down one edge of the paper, and so is no part of a table."""
+    (left, top, right, bottom), (width, height) = shade, size
+    is_at_edge = (left < MARGIN_SHARE * width) != (right > (1 - MARGIN_SHARE) * width)
+    return is_at_edge and bottom - top >= MIN_FOLD_SHARE * height
 
 
 def _is_inner(line: Line, side: int) -> bool:

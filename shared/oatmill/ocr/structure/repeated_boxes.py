@@ -65,7 +65,7 @@ def find_repeated_boxes(ink: Pixels, letter: int, known: Sequence[CheckBox]) -> 
         if not any(holds_centre(box.bounds, button.bounds) for box in known)
     ]
     shadowed = _shadowed(marks, ink)
-    empty = [box.bounds for box in (*known, *shadowed) if not box.is_ticked]
+    empty = [box.bounds for box in (*known, *shadowed) if box.is_empty]
     found = [*buttons, *shadowed]
     if empty:
         model = crop(ink, *sorted(empty, key=_side)[len(empty) // 2])

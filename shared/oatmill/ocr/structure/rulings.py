@@ -26,10 +26,14 @@ MAX_PALE_SHARE = 0.04
 MIN_DASHED_SHARE, MIN_LEADER_PITCH_LETTERS = 0.62, 0.28
 # On one side at least, the paper has no more than this share of a ruling's darkness.
 MAX_FLANK_SHARE = 0.3
-# A shade behind dark print is lighter than this grey. A dashed line shows its own grey at this quantile.
-MIN_SHADE_GREY, OWN_QUANTILE = 150, 0.3
+# A shade behind dark print is lighter than this grey.
+MIN_SHADE_GREY = 150
+# A line shows its own grey at these quantiles. A long one may be dashed, but a short one with gaps is grain.
+FREE_QUANTILE, SIDE_QUANTILE = 0.3, 0.7
 # A line as wide as this is evenly dark, or else it is a row of tiny letters.
 MIN_SMALL_PRINT_PIXELS = 5
+# The strokes of such letters follow each other within this many times their height.
+MAX_PITCH_THICKNESSES = 2
 # A ruling that stops this short of another meets it.
 MAX_MISS_LETTERS = 0.4
 # A line's edge is blurred or ragged over this width.
@@ -183,15 +187,21 @@ def _stands_out(line: Line, darkness: Pixels) -> bool:
         for rows in (line.tops - 3, line.tops, (line.tops + line.bottoms) / 2, line.bottoms, line.bottoms + 3)
     )
     own = np.maximum.reduce([first, middle, last])
-    is_wide = np.median(line.bottoms - line.tops) >= MIN_SMALL_PRINT_PIXELS
-    if is_wide and np.quantile(own, 0.15) < np.median(own) / 2:
-        return False
+    thickness = np.median(line.bottoms - line.tops)
+    if thickness >= MIN_SMALL_PRINT_PIXELS:
+        strokes = np.count_nonzero(np.diff((middle > np.median(own) / 2).astype(int)) > 0)
+        if np.quantile(own, 0.15) < np.median(own) / 2 or strokes * MAX_PITCH_THICKNESSES * thickness > len(
+            own
+        ):
+            return False
     return bool(min(above.mean(), below.mean()) <= MAX_FLANK_SHARE * own.mean())
 
 
 def _is_margin(line: Line, grey: Pixels) -> bool:
     """Tell whether it is only the strip of a shade between its print and its edge, and so of one grey."""
-    own = np.quantile(_along(line, (line.tops + line.bottoms) / 2, grey), OWN_QUANTILE)
+    own = np.quantile(
+        _along(line, (line.tops + line.bottoms) / 2, grey), FREE_QUANTILE if line.is_free else SIDE_QUANTILE
+    )
     if own < MIN_SHADE_GREY:
         return False
     steps = np.arange(BLUR_PIXELS, 3 * BLUR_PIXELS)[:, None]

@@ -1,6 +1,6 @@
 """Find a picture's shaded boxes: the pale ones behind dark print, and the dark ones behind light print."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import cv2
 import numpy as np
@@ -28,6 +28,8 @@ MIN_LEVEL_SHARE = 0.7
 MIN_SHADE_CONTRAST, MAX_SHADE_STEP = 8, 4
 # Its print and its grain leave this share of it within so many greys of its own.
 MIN_BARE_SHARE, MAX_SHADE_SPREAD = 0.4, 20
+# Its bounds are known to this.
+EDGE_PIXELS = 3
 # Shades are sought in a picture that is reduced to letters of this height.
 SMALL_LETTER_PIXELS = 8
 # A band behind light print is darker than this grey, over this share of its area.
@@ -76,6 +78,17 @@ def find_shades(grey: Pixels, letter: int) -> Iterator[tuple[Bounds, int]]:
                 yield (left * step, (top - 1) * step, right * step, (bottom + 1) * step), tint
 
 
+def without_shades(grey: Pixels, shades: Iterable[tuple[Bounds, int]]) -> Pixels:
+    """Return a copy in which pale shades are white, since Tesseract takes their print for a picture."""
+    plain = grey.copy()
+    for (left, top, right, bottom), tint in shades:
+        if tint > MAX_PANEL_GREY:
+            around = (left - EDGE_PIXELS, top - EDGE_PIXELS, right + EDGE_PIXELS, bottom + EDGE_PIXELS)
+            place = crop(plain, *around)
+            place[:] = np.maximum(place, cv2.convertScaleAbs(crop(grey, *around), alpha=255 / tint))
+    return plain
+
+
 def find_dark_bands(grey: Pixels, letter: int) -> Iterator[tuple[Bounds, int]]:
     """Yield each dark box that has light print on it, with its grey."""
     dark = 1 - above(grey, MAX_DARK_GREY)
@@ -93,13 +106,16 @@ def find_dark_bands(grey: Pixels, letter: int) -> Iterator[tuple[Bounds, int]]:
                     yield bounds, tint
 
 
-def invert_band(grey: Pixels, bounds: Bounds, tint: int) -> None:
+def invert_band(grey: Pixels, bounds: Bounds, tint: int, letter: int) -> None:
     """Turn a band's light print into dark print on white."""
     left, top, right, bottom = bounds
     band = crop(grey, left - 2, top - 2, right + 2, bottom + 2)
     dark = band <= MAX_DARK_GREY
     # A band may slant, and its blurred edge would stay as a frame.
     inside = np.logical_or.accumulate(dark) & np.logical_or.accumulate(dark[::-1])[::-1]
+    # The tail of a p may reach that edge.
+    between = np.logical_or.accumulate(dark, 1) & np.logical_or.accumulate(dark[:, ::-1], 1)[:, ::-1]
+    inside |= (closed(inside.view(np.uint8), letter / 2, 1) > 0) & between & dark.any(axis=0)
     is_print = cv2.erode(inside.view(np.uint8), block(5, 3)) > 0
     light = (
         (band.astype(int) - tint - MAX_DARK_SPREAD) * 255 // max(int(band.max()) - tint - MAX_DARK_SPREAD, 1)

@@ -1,6 +1,7 @@
 """Find the lines that run through print, and mark the words that they strike."""
 
 from collections.abc import Iterator, Sequence
+from statistics import median
 
 import cv2
 import numpy as np
@@ -27,8 +28,10 @@ MIN_CROSSINGS, MIN_CROSSINGS_A_LETTER = 3, 0.7
 MIN_HEIGHT_EM, MAX_HEIGHT_EM = 0.13, 0.52
 # A strike ends with its words, or takes in the space beside them. A form's blank or a grid's line runs on.
 MAX_OVERHANG_EM = 1.0
-# It may also stop this short of a word's end.
+# It may also stop this short of a word's end. One that spans no whole word is letters that run together.
 SLACK_EM = 0.3
+# A word that is this many times as large as the body text is a signature on its line.
+MAX_SIZE_RATIO = 2.5
 # A ruling that lies this near a strike is the same line.
 SAME_LINE_PT = 1.5
 
@@ -102,8 +105,12 @@ def _strike(words: Sequence[Word], left: float, y: float, right: float) -> bool:
     ]
     if not any(letter.isalnum() for word in own for letter in word.text):
         return False
+    em = max(word.style.size for word in own)
+    is_whole = any(left <= word.left + SLACK_EM * em and word.right - SLACK_EM * em <= right for word in own)
+    if not is_whole or em > MAX_SIZE_RATIO * median(word.style.size for word in words):
+        return False
     overhang = max(min(word.left for word in own) - left, right - max(word.right for word in own))
-    if overhang > MAX_OVERHANG_EM * max(word.style.size for word in own):
+    if overhang > MAX_OVERHANG_EM * em:
         return False
     for word in own:
         step, slack = (word.right - word.left) / len(word.text), SLACK_EM * word.style.size
