@@ -51,3 +51,12 @@ def test_digit_without_a_word_is_found(printed, read, count):
 def test_wide_gaps_tell_entries_from_prose(step, is_table):
     words = [("oats", (left, 0, left + 60, 30), 0.9) for left in range(0, 6 * step, step)]
     assert has_entries([OcrLine(words, 30, 25, False)] * 10) == is_table
+
+
+@pytest.mark.parametrize(("columns", "is_table"), [(2, True), (1, False)])
+def test_short_lines_are_entries_only_side_by_side(columns, is_table):
+    places = [(200 * column, 40 * row) for row in range(10) for column in range(columns)]
+    assert (
+        has_entries([OcrLine([("oats", (x, y, x + 60, y + 30), 0.9)], 30, y + 25, False) for x, y in places])
+        == is_table
+    )

@@ -18,6 +18,8 @@ from oatmill.ocr.structure.marks import Bounds, Pixels, above, bounds_of, crop, 
 MIN_GAP_HEIGHTS, MAX_ENTRY_WORDS = 1.2, 4
 # Prose has fewer entries than this, in the last lines of its paragraphs, or a smaller share of its runs.
 MIN_ENTRIES, MIN_ENTRY_SHARE = 8, 0.35
+# So many runs stand beside another, as the short lines of a poem or a list do not.
+MIN_SIDE_BY_SIDE = 4
 # Print is darker than this grey, and shades are lighter.
 MAX_PRINT_GREY = 170
 # In ems: the heights of a digit, and the widths and greatest height of a dash.
@@ -42,9 +44,14 @@ class Dash(Struct):
 def has_entries(lines: Sequence[OcrLine]) -> bool:
     """Tell whether much of a page is short runs of words, which no context helps to read."""
     lengths = [length for line in lines for length in _run_lengths(line)]
-    return sum(length <= MAX_ENTRY_WORDS for length in lengths) >= max(
+    if sum(length <= MAX_ENTRY_WORDS for length in lengths) < max(
         MIN_ENTRIES, MIN_ENTRY_SHARE * len(lengths)
-    )
+    ):
+        return False
+    # An engine gives the cells of a row as one line or as several.
+    ordered = sorted(lines, key=lambda line: line.baseline)
+    beside = sum(b.baseline - a.baseline < min(a.height, b.height) / 2 for a, b in pairwise(ordered))
+    return beside + len(lengths) - len(lines) >= MIN_SIDE_BY_SIDE
 
 
 def _run_lengths(line: OcrLine) -> list[int]:

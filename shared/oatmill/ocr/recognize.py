@@ -212,7 +212,7 @@ class Recognizer:
 
 
 def _deskew(grey: Image.Image, degrees: float) -> tuple[Image.Image, Matrix]:
-    if abs(degrees) < MIN_SKEW_DEGREES and abs(math.radians(degrees)) * grey.width < MIN_RISE_PIXELS:
+    if abs(math.radians(degrees)) * grey.width < MIN_RISE_PIXELS and abs(degrees) < MIN_SKEW_DEGREES:
         return grey, IDENTITY
     level = grey.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=paper(grey))
     grown = (1.0, 0.0, 0.0, 1.0, (level.width - grey.width) / 2, (level.height - grey.height) / 2)
@@ -269,7 +269,7 @@ def _turned_words(lines: list[OcrLine], unit: float) -> list[Word]:
 def _usual_em(lines: list[OcrLine], dpi: float) -> float:
     """Return the pixels to the em of the body text, or a guess if too little is read to tell."""
     level = [line for line in lines if not line.angle]
-    ems = [_em(line) for line in level for _, _, confidence in line.words if confidence >= MIN_LEGIBLE]
+    ems = [em for line in level for em in [_em(line)] * sum(sure >= MIN_LEGIBLE for _, _, sure in line.words)]
     return max(median(ems) if len(ems) >= MIN_SAMPLE_WORDS else USUAL_EM_POINTS * dpi / 72, MIN_EM_PIXELS)
 
 

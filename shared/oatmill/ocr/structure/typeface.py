@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
+import cv2
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
@@ -137,29 +138,39 @@ def _is_bullet(text: str, ink: _Ink, following: _Ink) -> bool:
 def _ink(text: str, rect: Rect, grey: Pixels) -> _Ink | None:
     left, top = max(round(rect[0]) - 1, 0), max(round(rect[1]) - 1, 0)
     piece = crop(grey, left, top, rect[2] + 1, rect[3] + 1)
-    if not piece.size or (contrast := int(piece.max()) - int(piece.min())) < MIN_FAINT_CONTRAST:
+    darkest, lightest = cv2.minMaxLoc(piece)[:2] if piece.size else (0, 0)
+    if (contrast := lightest - darkest) < MIN_FAINT_CONTRAST:
         return None
     # Stretched about the middle grey, so that neither the paper's grain nor the ink's shade counts.
-    cover = np.clip((int(piece.max()) - piece.astype(np.float32)) * (2 / contrast) - 0.5, 0, 1)
-    rows = np.count_nonzero(cover > 0.3, axis=1)
-    # A loose box takes in the tips of the lines above and below.
-    parts = np.split(np.arange(len(rows)), np.flatnonzero(rows == 0))
-    own = max(parts, key=lambda part: int(rows[part].sum()))
-    own = own[rows[own] > 0]
-    first, last = int(own[0]), int(own[-1]) + 1
+    cover = np.minimum(np.maximum((lightest - piece.astype(np.float32)) * (2 / contrast) - 0.5, 0), 1)
+    inked = cover > 0.3
+    rows = inked.sum(axis=1).tolist()
+    first, last = _fullest_run(rows)
     cover, rows = cover[first:last], rows[first:last]
-    columns = np.flatnonzero(cover.max(axis=0) > 0.3)
+    columns = np.nonzero(inked[first:last].any(axis=0))[0]
     foot = len(rows)
     if _DESCENDING.search(text):
         # Ink thins out most sharply at the baseline.
-        padded, half = np.append(rows, (0, 0)), len(rows) // 2
-        foot = half + 1 + int(np.argmax(padded[half:-2] - padded[half + 2 :]))
+        padded = [*rows, 0, 0]
+        foot = 1 + max(range(len(rows) // 2, len(rows)), key=lambda at: padded[at] - padded[at + 2])
     # A stroke's area is its width times half of its outline.
-    outline = np.hypot(np.diff(cover, axis=0, prepend=0), np.diff(cover, axis=1, prepend=0)).sum()
+    down, across = cover.copy(), cover.copy()
+    down[1:] -= cover[:-1]
+    across[:, 1:] -= cover[:, :-1]
+    outline, covered = cv2.sumElems(cv2.magnitude(down, across))[0], cv2.sumElems(cover)[0]
     bounds = (left + int(columns[0]), top + first, left + int(columns[-1]) + 1, top + last)
-    return _Ink(
-        bounds, top + first + foot, float(2 * cover.sum() / outline), float(cover.sum()) / area(bounds)
-    )
+    return _Ink(bounds, top + first + foot, 2 * covered / outline, covered / area(bounds))
+
+
+def _fullest_run(rows: list[int]) -> tuple[int, int]:
+    """Return the inked rows with most ink, since a loose box takes in the tips of the lines around it."""
+    # A plain loop, since NumPy takes longer to start than to go through so few.
+    best, most, start, total = (0, 0), 0, 0, 0
+    for at, count in enumerate(rows, 1):
+        start, total = (start, total + count) if count else (at, 0)
+        if total > most:
+            best, most = (start, at), total
+    return best
 
 
 def _steady_sizes(runs: list[Run]) -> None:
