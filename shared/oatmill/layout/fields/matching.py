@@ -64,7 +64,9 @@ def _weigh_later_lines(proposed: list[Pair], sure: list[Pair], page: Neighbours)
     later = set()
     for pair in sure:
         last = pair.value
-        while pair.place is not Place.ABOVE and not pair.value.is_figure and (lower := page.below(last)):
+        if pair.place is Place.ABOVE or last.is_figure:
+            continue
+        while lower := page.below(last):
             is_next_label = pair.place is Place.BELOW and (
                 lower.look != last.look or lower.look == pair.key.look
             )

@@ -27,7 +27,7 @@ def attach_leaders(fragments: list[Fragment]) -> list[Fragment]:
     """Join each run of spaced dots to the label before it. The fragments come and go row by row."""
     groups: list[list[Fragment]] = []
     for fragment in fragments:
-        if groups and _leads_on(groups[-1], fragment):
+        if groups and _leads_on(groups[-1][-1], fragment):
             groups[-1].append(fragment)
         else:
             groups.append([fragment])
@@ -37,9 +37,8 @@ def attach_leaders(fragments: list[Fragment]) -> list[Fragment]:
     ]
 
 
-def _leads_on(group: list[Fragment], dot: Fragment) -> bool:
+def _leads_on(last: Fragment, dot: Fragment) -> bool:
     """After a figure, a dot may stand for a missing value."""
-    last = group[-1]
     return (
         dot.text == "."
         and 0 <= dot.left - last.right < MAX_DOT_GAP_EM * min(dot.size, last.size)

@@ -66,6 +66,11 @@ class Line(Struct):
         at = min(max(round(column) - self.start, 0), len(self.tops) - 1)
         return float(self.tops[at] + self.bottoms[at] + 1) / 2
 
+    def sample(self, rows: Pixels, pixels: Pixels) -> Pixels:
+        """Return the pixel at the given row of each of its columns."""
+        columns = np.arange(self.start, self.end)
+        return np.asarray(pixels[np.clip(rows, 0, len(pixels) - 1).astype(int), columns])
+
 
 def find_lines(grey: Pixels, darkness: Pixels, ink: Pixels, letter: int) -> tuple[list[Line], list[Line]]:
     """Return the level rulings, and the upright ones with rows and columns exchanged."""
@@ -183,7 +188,7 @@ def trace(thin: Pixels, left: int, top: int, letter: int) -> Line:
 def _stands_out(line: Line, darkness: Pixels) -> bool:
     """Tell a line from a streak in the grain of a tint, which is dark beside it too, and from small print."""
     above, first, middle, last, below = (
-        _along(line, rows, darkness)
+        line.sample(rows, darkness)
         for rows in (line.tops - 3, line.tops, (line.tops + line.bottoms) / 2, line.bottoms, line.bottoms + 3)
     )
     own = np.maximum.reduce([first, middle, last])
@@ -200,27 +205,21 @@ def _stands_out(line: Line, darkness: Pixels) -> bool:
 def _is_margin(line: Line, grey: Pixels) -> bool:
     """Tell whether it is only the strip of a shade between its print and its edge, and so of one grey."""
     own = np.quantile(
-        _along(line, (line.tops + line.bottoms) / 2, grey), FREE_QUANTILE if line.is_free else SIDE_QUANTILE
+        line.sample((line.tops + line.bottoms) / 2, grey), FREE_QUANTILE if line.is_free else SIDE_QUANTILE
     )
     if own < MIN_SHADE_GREY:
         return False
     steps = np.arange(BLUR_PIXELS, 3 * BLUR_PIXELS)[:, None]
-    flanks = (_along(line, rows, grey) for rows in (line.tops - steps, line.bottoms + steps))
+    flanks = (line.sample(rows, grey) for rows in (line.tops - steps, line.bottoms + steps))
     return any(np.median(flank, axis=1).max() - own < MIN_FAINT_CONTRAST / 2 for flank in flanks)
 
 
 def _touches_letters(line: Line, darkness: Pixels) -> bool:
     above, middle, below = (
-        _along(line, rows, darkness).mean()
+        line.sample(rows, darkness).mean()
         for rows in (line.tops - BLUR_PIXELS, (line.tops + line.bottoms) / 2, line.bottoms + BLUR_PIXELS)
     )
     return bool(max(above, below) > MAX_FLANK_SHARE * middle)
-
-
-def _along(line: Line, rows: Pixels, darkness: Pixels) -> Pixels:
-    """Return the darkness at the given row of each of a line's columns."""
-    columns = np.arange(line.start, line.end)
-    return np.asarray(darkness[np.clip(rows, 0, len(darkness) - 1).astype(int), columns])
 
 
 def _anchored(lines: list[Line], across: list[Line], miss: float) -> list[Line]:

@@ -55,17 +55,13 @@ def find_crossing_lines(darkness: Pixels, ink: Pixels, letter: int) -> Iterator[
                 yield line
 
 
-def _along(line: Line, rows: Pixels, pixels: Pixels) -> Pixels:
-    return np.asarray(pixels[np.clip(rows, 0, len(pixels) - 1).astype(int), np.arange(line.start, line.end)])
-
-
 def _is_even(line: Line, darkness: Pixels, ink: Pixels, letter: int) -> bool:
     """Tell whether it keeps its darkness between letters, where the bars of blurred letters fade."""
     steps = np.arange(BLUR_PIXELS, max(round(OPEN_LETTERS * letter), BLUR_PIXELS) + 1)[:, None]
-    beside = _along(line, line.tops - steps, ink) | _along(line, line.bottoms + steps, ink)
+    beside = line.sample(line.tops - steps, ink) | line.sample(line.bottoms + steps, ink)
     is_open = np.asarray(beside.max(axis=0) == 0)
     rows = (line.tops, (line.tops + line.bottoms) / 2, line.bottoms)
-    strength = _along(line, np.array(rows), darkness).max(axis=0)
+    strength = line.sample(np.array(rows), darkness).max(axis=0)
     is_open[:BLUR_PIXELS] = is_open[-BLUR_PIXELS:] = False
     if share(is_open) < MIN_OPEN_SHARE:
         return False
@@ -76,7 +72,7 @@ def _is_even(line: Line, darkness: Pixels, ink: Pixels, letter: int) -> bool:
 def _is_crossed(line: Line, ink: Pixels, letter: int) -> bool:
     """Tell whether most of the letters along it run through it."""
     reach = max(round(FLANK_LETTERS * letter), BLUR_PIXELS)
-    over, under = (_along(line, rows, ink) > 0 for rows in (line.tops - reach, line.bottoms + reach))
+    over, under = (line.sample(rows, ink) > 0 for rows in (line.tops - reach, line.bottoms + reach))
     crossings = np.count_nonzero(np.diff((over & under).astype(int), prepend=0) > 0)
     written = np.count_nonzero(closed((over | under).view(np.uint8)[None], letter, 1))
     return bool(crossings >= max(MIN_CROSSINGS, MIN_CROSSINGS_A_LETTER * written / letter))

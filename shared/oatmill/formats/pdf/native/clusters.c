@@ -57,10 +57,6 @@ static Index index_objects(Page *page) {
     return positions;
 }
 
-static bool is_invented_space(const Page *page, const Code *codes, int at) {
-    return codes[at] == ' ' && FPDFText_IsGenerated(page->text_page, at) == 1;
-}
-
 /* Takes out of the page's text what PDFium repeats or invents, and lists the places where it misses a space. */
 void mend_clusters(Page *page, List *cuts) {
     Code *codes = ITEMS(page->text, Code);

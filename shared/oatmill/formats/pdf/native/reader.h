@@ -69,6 +69,9 @@ static inline bool is(Code code, unsigned trait) { return (traits[code] ? traits
 static inline bool is_control(Code code) {
     return code < 0x20 || (code >= 0x7F && code <= 0x9F) || code == LINE_END_HYPHEN || code == FILLER;
 }
+static inline bool is_invented_space(const Page *page, const Code *codes, int at) {
+    return codes[at] == ' ' && FPDFText_IsGenerated(page->text_page, at) == 1;
+}
 double em_at(const Page *page, int index);
 Rect loose_box(const Page *page, int index);
 Rect tight_box(const Page *page, int index);

@@ -7,9 +7,8 @@ static const double MIN_TRACKING = 0.06, MAX_TRACKING = 0.4, MAX_EXCESS = 0.11;
 
 static bool is_capital(Code code) { return (code >= 'A' && code <= 'Z') || (code >= 0xC0 && code <= 0xDE && code != 0xD7); }
 
-static bool is_invented_space(const Page *page, Text text, int at) {
-    return text.codes[at] == ' ' && at + 1 < text.length && is_capital(text.codes[at + 1]) &&
-           FPDFText_IsGenerated(page->text_page, at) == 1;
+static bool may_be_tracking(const Page *page, Text text, int at) {
+    return at + 1 < text.length && is_capital(text.codes[at + 1]) && is_invented_space(page, text.codes, at);
 }
 
 /* Returns the gap between two letters, or a wide one if they are not level. */
@@ -38,7 +37,7 @@ void drop_tracking(Page *page) {
         bool has_space = false;
         for (end = start; end < text.length; end++) {
             if (is_capital(codes[end])) continue;
-            if (end == start || !is_invented_space(page, text, end)) break;
+            if (end == start || !may_be_tracking(page, text, end)) break;
             has_space = true;
         }
         if (!has_space) continue;
